@@ -1,0 +1,187 @@
+// What the JSON API and the commands' `--json` give. Fields may be added, but never renamed or removed.
+import type { LinkKind } from './memory/links.js';
+import type { Meter } from './memory/load.js';
+import type { IndexState, Reach } from './memory/store.js';
+import type { Effects } from './plans/effects.js';
+import type { Spot } from './plans/request.js';
+import type { Finding } from './rules/finding.js';
+import type { Rule } from './rules/rule.js';
+import type { Field } from './search/search.js';
+import type { Snippet } from './search/snippet.js';
+import type { DiffLine } from './text/diff.js';
+import type { Range } from './text/lines.js';
+import type { Encoding } from './text/source.js';
+
+/** `custom` is an `autoMemoryDirectory`; `folder` was named by the user and belongs to no known project. */
+export type StoreKind = 'project' | 'custom' | 'folder' | 'agent-user' | 'agent-project' | 'agent-local';
+
+export interface StoreIdentity {
+  readonly id: string;
+  readonly kind: StoreKind;
+  /** The project's folder name or the agent's name; the raw slug where no path is confirmed. */
+  readonly name: string;
+  readonly dir: string;
+  readonly path: string | null;
+}
+
+export interface StoreSummary extends StoreIdentity {
+  readonly memoryCount: number;
+  /** The worst finding that is neither advice nor dismissed. */
+  readonly severity: 'error' | 'warning' | null;
+  readonly errors: number;
+  readonly warnings: number;
+  readonly indexState: IndexState;
+  readonly meter: Meter;
+}
+
+export interface StoreList {
+  readonly stores: readonly StoreSummary[];
+  readonly app: {
+    readonly version: string;
+    readonly readOnly: boolean;
+    readonly demo: boolean;
+    readonly home: string;
+    /** The `--root` sandbox. */
+    readonly root: string | null;
+    /** Where stores were looked for. */
+    readonly searched: string;
+  };
+}
+
+export interface IndexVerdict {
+  readonly lastLoadedLine: number;
+  readonly truncated: boolean;
+  readonly loadedLines: number;
+}
+
+export interface ProjectView {
+  readonly pathSource: 'transcripts' | 'remembered' | null;
+  readonly canRemember: boolean;
+  /** Subfolders and worktrees whose sessions share the store. */
+  readonly otherFolders: readonly string[];
+  readonly sessionCount: number;
+  readonly retentionDays: number;
+  /** Until the last transcript that names the project is swept. */
+  readonly daysLeft: number | null;
+  readonly inGit: boolean;
+}
+
+export interface MemorySummary {
+  readonly file: string;
+  readonly name: string | null;
+  readonly description: string | null;
+  readonly type: string | null;
+  readonly reach: Reach;
+  /** From the pointer that reaches it: its label and hook, and the heading or hub that it is under. */
+  readonly title: string | null;
+  readonly hook: string | null;
+  readonly section: string | null;
+  readonly isHub: boolean;
+  readonly bytes: number;
+  /** How many other notes link to it. */
+  readonly inbound: number;
+  readonly date: string;
+  readonly dateSource: 'modified' | 'mtime';
+}
+
+export interface SectionView {
+  readonly title: string;
+  readonly at: Spot;
+  readonly loaded: boolean;
+}
+
+export interface StoreDetail extends StoreSummary {
+  readonly index: IndexVerdict | null;
+  readonly project: ProjectView;
+  /** In the order of the index. */
+  readonly memories: readonly MemorySummary[];
+  readonly sections: readonly SectionView[];
+  readonly findings: readonly Finding[];
+  readonly dismissed: readonly Finding[];
+  readonly rules: readonly Pick<Rule, 'id' | 'title' | 'why' | 'fixAll'>[];
+  /** Why the path check, when asked for, did not run. */
+  readonly pathCheckProblem: string | null;
+  readonly undoCount: number;
+}
+
+export interface LinkView extends Range {
+  readonly kind: LinkKind;
+  readonly target: string;
+  readonly label: string | null;
+  readonly file: string | null;
+  readonly at: Spot;
+  /** Null unless it is an entry of the index or a hub. */
+  readonly hook: string | null;
+}
+
+export interface Origin {
+  readonly id: string;
+  /** `unknown` where there is no projects folder to look in. */
+  readonly state: 'present' | 'swept' | 'unknown';
+  readonly title: string | null;
+  readonly branch: string | null;
+  readonly date: string | null;
+}
+
+export interface FileView {
+  readonly file: string;
+  /** For an index that Claude Code has yet to write, the text that it will write. */
+  readonly text: string;
+  readonly encoding: Encoding;
+  readonly problem: string | null;
+  readonly bodyStart: number;
+  readonly fields: readonly { readonly key: string; readonly value: string }[];
+  readonly links: readonly LinkView[];
+  /** Pointers to it, from the index and hubs. */
+  readonly pointers: readonly { readonly at: Spot; readonly hook: string | null; readonly loaded: boolean }[];
+  readonly backlinks: readonly { readonly file: string; readonly line: number; readonly text: string }[];
+  readonly origin: Origin | null;
+  /** For the index: offsets between which it loads, and comments that are free. */
+  readonly load: { readonly start: number; readonly end: number; readonly comments: readonly Range[] } | null;
+}
+
+export interface ChangeSummary {
+  readonly path: string;
+  readonly action: 'create' | 'edit' | 'delete';
+}
+
+export interface Preview extends Effects {
+  /** What to send back to apply exactly this. */
+  readonly plan: string;
+  readonly label: string;
+  readonly changes: readonly (ChangeSummary & { readonly hunks: readonly (readonly DiffLine[])[] })[];
+  readonly before: Meter;
+  readonly after: Meter;
+  readonly remarks: readonly string[];
+  readonly inGit: boolean;
+}
+
+export interface Applied {
+  readonly id: string;
+  readonly label: string;
+  readonly changes: readonly ChangeSummary[];
+}
+
+export interface Operation extends Applied {
+  readonly time: string;
+  readonly undoes: string | null;
+  /** Whether a later operation has reversed it. */
+  readonly undone: boolean;
+  /** Whether it takes a change back, as opposed to making or redoing one. */
+  readonly reverts: boolean;
+}
+
+export interface SearchResult extends Snippet {
+  readonly store: string;
+  readonly storeName: string;
+  readonly file: string;
+  readonly name: string | null;
+  readonly field: Field;
+}
+
+export interface SearchPage {
+  readonly results: readonly SearchResult[];
+  readonly total: number;
+  /** The offset of the next page. */
+  readonly next: number | null;
+}

@@ -1,0 +1,65 @@
+import { type Line, sliceOf } from '../text/lines.js';
+
+export type LineKind = 'blank' | 'header' | 'heading' | 'rule' | 'item' | 'row' | 'text' | 'code' | 'comment';
+
+export interface BlockLine extends Line {
+  readonly kind: LineKind;
+  /** Columns of leading space, or a heading's level. */
+  readonly depth: number;
+  /** Where the words start, after any quote, list or heading marker. */
+  readonly content: number;
+}
+
+const MARKERS = /^([ \t\u00a0]*)(?:> ?){0,8}(?:(#{1,6})(?:[ \t]+|$)|((?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]+))?/;
+const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
+
+/** Says what each line is. Linear in the text, and independent of the renderer. */
+export function classifyLines(text: string, lines: readonly Line[], bodyStart: number): BlockLine[] {
+  const blocks: BlockLine[] = [];
+  let fence = '';
+  let commentEnd = 0;
+  let commentsCanClose = true;
+  for (const line of lines) {
+    const whole = sliceOf(text, line);
+    const [markers = '', indent = '', hashes, bullet] = MARKERS.exec(whole) ?? [];
+    const words = whole.slice(markers.length).trim();
+    let depth = indent.replaceAll('\t', '    ').length;
+    let content = line.start + markers.length;
+    let kind: LineKind = 'text';
+
+    if (line.start < bodyStart) kind = 'header';
+    else if (fence) {
+      kind = 'code';
+      if (!bullet && !hashes && words.startsWith(fence) && /^(?:`+|~+)$/.test(words)) fence = '';
+    } else {
+      if (line.start >= commentEnd && !bullet && !hashes && commentsCanClose && words.startsWith('<!--')) {
+        const close = text.indexOf('-->', content);
+        commentsCanClose = close >= 0;
+        if (commentsCanClose) commentEnd = close + 3;
+      }
+      if (line.start < commentEnd) {
+        content = Math.min(commentEnd, line.end);
+        kind = text.slice(content, line.end).trim() === '' ? 'comment' : 'text';
+      } else if (whole.trim() === '') kind = 'blank';
+      else if (hashes) [kind, depth] = ['heading', hashes.length];
+      else if (FENCE.test(words)) [kind, fence] = ['code', FENCE.exec(words)?.[0] ?? ''];
+      else if (isRule(whole)) kind = 'rule';
+      else if (bullet) kind = 'item';
+      else if (words.startsWith('|')) kind = 'row';
+    }
+
+    const [before, above] = [blocks.at(-2), blocks.at(-1)];
+    const underlines = kind === 'rule' && /^[-=]+$/.test(whole.trim()) && above?.kind === 'text' && above.depth === 0;
+    if (underlines && (!before || before.kind === 'blank' || before.kind === 'header')) {
+      blocks[blocks.length - 1] = { ...above, kind: 'heading', depth: whole.includes('=') ? 1 : 2 };
+    }
+    blocks.push({ start: line.start, end: line.end, next: line.next, kind, depth, content });
+  }
+  return blocks;
+}
+
+function isRule(line: string): boolean {
+  return (
+    /^\s*[-*_=]/.test(line) && !/[^-*_=\s]/.test(line) && /^(?:-{3,}|\*{3,}|_{3,}|={3,})$/.test(line.replace(/\s/g, ''))
+  );
+}

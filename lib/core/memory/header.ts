@@ -1,0 +1,131 @@
+import { type Line, type Range, sliceOf } from '../text/lines.js';
+import { type HeaderValue, readValue } from './header-value.js';
+
+/** The range runs from just after the colon to the end of the value. */
+export interface HeaderField extends Range, HeaderValue {
+  readonly key: string;
+  /** The key that it is nested under, such as `metadata`. */
+  readonly parent: string | null;
+  readonly line: number;
+  /** Inside `{ … }`, where it does not have a line to itself. */
+  readonly inline: boolean;
+}
+
+export interface Header {
+  readonly fields: readonly HeaderField[];
+  /** Where the closing line starts. */
+  readonly close: number;
+  /** Where the body starts. */
+  readonly end: number;
+}
+
+const KEY = /^(\s*)(["']?)([\p{L}_][\p{L}\p{N}_.-]*)\2[ \t]*:/u;
+const INLINE_PAIR = /(["']?)([\w.-]{1,80})\1\s*:(\s*(?:"(?:[^"\\]|\\.){0,2000}"|'[^']*'|[^,}]*))/g;
+const PROSE_KEYS = new Set(['name', 'description', 'title', 'summary']);
+const KNOWN_KEYS = new Set(['name', 'description', 'type', 'metadata', 'modified', 'originsessionid']);
+
+/** Reads frontmatter the way a person would, where strict YAML would refuse it or lose text. */
+export function readHeader(text: string, lines: readonly Line[]): Header | null {
+  const open = lines.findIndex((line) => sliceOf(text, line).trim() !== '');
+  const opening = lines[open];
+  if (!opening || sliceOf(text, opening).trim() !== '---') return null;
+  const indent = sliceOf(text, opening).search(/\S/);
+  const close = lines.findIndex(
+    (line, i) => i > open && /^(?:---|\.\.\.)\s*$/.test(text.slice(line.start + indent, line.end)),
+  );
+  const closing = lines[close];
+  if (!closing) return null;
+  const rows = lines
+    .slice(open + 1, close)
+    .map((line, i) => ({ ...line, text: sliceOf(text, line), line: open + i + 2 }));
+  const first = rows.find((row) => !/^\s*(?:#|$)/.test(row.text));
+  // A horizontal rule above ordinary text is not a header.
+  if (first && !keyOf(first)) return null;
+  return { fields: readFields(rows, null), close: closing.start, end: closing.next };
+}
+
+/** The fields with this key at the top level and under `metadata`, the top level first. */
+export function fieldsNamed(header: Header | null, key: string): HeaderField[] {
+  const named = header?.fields.filter((field) => field.key.toLowerCase() === key.toLowerCase()) ?? [];
+  return [null, 'metadata'].flatMap((parent) =>
+    named.filter((field) => (field.parent?.toLowerCase() ?? null) === parent),
+  );
+}
+
+export function headerValue(header: Header | null, key: string): string | null {
+  return fieldsNamed(header, key).find((field) => field.value !== '')?.value ?? null;
+}
+
+interface Row extends Line {
+  readonly text: string;
+  readonly line: number;
+}
+
+interface Key {
+  readonly name: string;
+  readonly indent: number;
+  readonly valueAt: number;
+  readonly spaced: boolean;
+}
+
+function keyOf(row: Row): Key | null {
+  const match = KEY.exec(row.text);
+  if (!match) return null;
+  const [whole, indent = '', , name = ''] = match;
+  const spaced = /^\s?$/.test(row.text.charAt(whole.length));
+  return spaced || KNOWN_KEYS.has(name.toLowerCase())
+    ? { name, indent: indent.length, valueAt: whole.length, spaced }
+    : null;
+}
+
+function readFields(rows: readonly Row[], parent: string | null): HeaderField[] {
+  const entries: { key: Key; head: Row; rest: Row[] }[] = [];
+  for (const row of rows) {
+    const key = keyOf(row);
+    const open = entries.at(-1);
+    if (key && (!open || key.indent <= open.key.indent)) entries.push({ key, head: row, rest: [] });
+    else if (open && !(/^\s*#/.test(row.text) && row.text.search(/\S/) <= open.key.indent)) open.rest.push(row);
+  }
+  return entries.flatMap(({ key, head, rest }) => {
+    while (rest.at(-1)?.text.trim() === '') rest.pop();
+    return readEntry(key, head, rest, parent);
+  });
+}
+
+function readEntry(key: Key, head: Row, rest: readonly Row[], parent: string | null): HeaderField[] {
+  const start = head.start + key.valueAt;
+  const first = head.text.slice(key.valueAt);
+  const isProse = PROSE_KEYS.has(key.name.toLowerCase());
+  const child = rest.find((row) => !/^\s*(?:#|$)/.test(row.text));
+  if (!isProse && /^\s*(?:#.*)?$/.test(first) && child && keyOf(child)) {
+    if (parent === null) return readFields(rest, key.name);
+    const value = rest.map((row) => row.text.trim()).join(', ');
+    return [
+      {
+        key: key.name,
+        parent,
+        line: head.line,
+        inline: false,
+        start,
+        end: rest.at(-1)?.end ?? start,
+        value,
+        hazard: null,
+      },
+    ];
+  }
+  if (!isProse && parent === null && rest.length === 0 && /^\{.*\}$/.test(first.trim())) {
+    return [...first.matchAll(INLINE_PAIR)].map((match) => {
+      const [whole, , name = '', raw = ''] = match;
+      const from = start + match.index + whole.length - raw.length;
+      const range = { start: from, end: from + raw.trimEnd().length };
+      return { key: name, parent: key.name, line: head.line, inline: true, ...range, ...readValue([raw], false) };
+    });
+  }
+  const { value, hazard } = readValue([first, ...rest.map((row) => row.text)], isProse);
+  const unindented = rest.some((row) => /^[^\s-]/.test(row.text.slice(key.indent)));
+  const range = { start, end: (rest.at(-1) ?? head).end };
+  const broken = unindented || !key.spaced;
+  return [
+    { key: key.name, parent, line: head.line, inline: false, ...range, value, hazard: broken ? 'invalid' : hazard },
+  ];
+}

@@ -1,0 +1,68 @@
+// Paths inside a store: relative, with forward slashes on every platform.
+
+export const INDEX_FILE = 'MEMORY.md';
+export const NOTE_TYPES: readonly string[] = ['user', 'feedback', 'project', 'reference'];
+
+const TYPE_PREFIX = /^(?:user|feedback|project|reference)[-_ ]/i;
+
+export function isArchive(file: string): boolean {
+  return file === 'MEMORY-archive.md' || file === 'MEMORY_ARCHIVE.md';
+}
+
+export function isMarkdown(name: string): boolean {
+  return /\.md$/i.test(name);
+}
+
+export function baseName(file: string): string {
+  return file.slice(file.lastIndexOf('/') + 1);
+}
+
+export function withoutExtension(file: string): string {
+  return file.replace(/\.md$/i, '');
+}
+
+export function stemOf(file: string): string {
+  return withoutExtension(baseName(file));
+}
+
+export function withoutTypePrefix(stem: string): string {
+  return stem.replace(TYPE_PREFIX, '');
+}
+
+/** Ignores case and the choice of hyphen, underscore or space. */
+export function looseName(name: string): string {
+  return name
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[-_\s]+/g, '');
+}
+
+/** Resolves `target` from the file that holds it. Null when it leaves the store. */
+export function resolveFrom(holder: string, target: string): string | null {
+  const parts = holder.split('/').slice(0, -1);
+  for (const part of target.split('/')) {
+    if (part === '..') {
+      if (parts.pop() === undefined) return null;
+    } else if (part !== '.' && part !== '') parts.push(part);
+  }
+  return parts.join('/');
+}
+
+export function relativeFrom(holder: string, file: string): string {
+  const from = holder.split('/').slice(0, -1);
+  const to = file.split('/');
+  let shared = 0;
+  while (shared < from.length && shared < to.length - 1 && from[shared] === to[shared]) shared++;
+  return '../'.repeat(from.length - shared) + to.slice(shared).join('/');
+}
+
+/** Whether a path from a request or a record can only mean a Markdown file inside its store. */
+export function isStorePath(file: string, windows: boolean): boolean {
+  const isPlain = (part: string): boolean => part !== '' && !part.startsWith('.') && !part.includes('\0');
+  return isMarkdown(file) && file.split('/').every((part) => isPlain(part) && !(windows && isReservedOnWindows(part)));
+}
+
+/** Names that Windows reads as a device, a stream, a separator or another name. */
+function isReservedOnWindows(part: string): boolean {
+  return /[\\:*?"<>|\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)/iu.test(part);
+}

@@ -1,0 +1,141 @@
+import { addTo } from '../collections.js';
+import { INDEX_MAX_BYTES } from '../limits.js';
+import { documentOf } from './document.js';
+import { predictIndex } from './generated-index.js';
+import { type Listing, type Pointer, readListing } from './listing.js';
+import { type Load, loadIndex } from './load.js';
+import type { Note } from './note.js';
+import { INDEX_FILE, isArchive } from './paths.js';
+import { createResolver, type Resolver, type StoreLink } from './resolver.js';
+
+/** How Claude can come to know of a note, best first. */
+export const REACHES = ['loaded', 'hub', 'archived', 'past-cutoff', 'orphan'] as const;
+export type Reach = (typeof REACHES)[number];
+
+/** Something in the folder that could not be taken as a note. */
+export interface Skipped {
+  readonly file: string;
+  readonly reason: string;
+}
+
+/** A store as it was read from disk. */
+export interface StoreFiles {
+  readonly owner: 'session' | 'subagent';
+  readonly index: Note | null;
+  /** By path, in path order. */
+  readonly notes: ReadonlyMap<string, Note>;
+  readonly skipped: readonly Skipped[];
+  /** Whether the disk takes `A.md` and `a.md` for one file. */
+  readonly ignoreCase: boolean;
+}
+
+/** `generated`: absent now, but Claude Code will write one at its next launch. */
+export type IndexState = 'present' | 'absent' | 'generated' | 'unreadable' | 'too-large';
+
+export interface Store extends StoreFiles {
+  readonly indexState: IndexState;
+  readonly load: Load;
+  /** The index and every hub, reached or not. */
+  readonly listings: ReadonlyMap<string, Listing>;
+  readonly reach: ReadonlyMap<string, Reach>;
+  /** By the file that holds them, the index included. */
+  readonly links: ReadonlyMap<string, readonly StoreLink[]>;
+  /** By the note that they reach, from other notes. */
+  readonly backlinks: ReadonlyMap<string, readonly StoreLink[]>;
+  /** By the note that they reach, from the index and reached hubs; the first gives the note its reach. */
+  readonly pointersTo: ReadonlyMap<string, readonly Pointer[]>;
+  readonly resolve: Resolver;
+}
+
+export function buildStore(files: StoreFiles): Store {
+  const resolve = createResolver(files.notes.values(), files.ignoreCase);
+  const links = new Map<string, StoreLink[]>();
+  const backlinks = new Map<string, StoreLink[]>();
+  const listings = new Map<string, Listing>();
+  for (const note of everyFile(files)) {
+    const resolved = note.links.flatMap((link) => resolve(link, note.file) ?? []);
+    links.set(note.file, resolved);
+    if (note === files.index) listings.set(note.file, readListing(note.file, documentOf(note.source), resolved));
+    else {
+      for (const link of resolved) if (link.file && link.file !== note.file) addTo(backlinks, link.file, link);
+      if (!isHub(note, resolve)) continue;
+      const inBody = resolved.filter((link) => link.start >= (note.header?.end ?? 0));
+      listings.set(note.file, readListing(note.file, documentOf(note.source), inBody));
+    }
+  }
+  const loading = loadingOf(files);
+  return { ...files, ...loading, listings, links, backlinks, resolve, ...traceReach(files, listings, loading.load) };
+}
+
+export function everyFile(files: StoreFiles): Note[] {
+  return [...(files.index ? [files.index] : []), ...files.notes.values()];
+}
+
+export function fileAt(files: StoreFiles, file: string): Note | undefined {
+  return file === INDEX_FILE ? (files.index ?? undefined) : files.notes.get(file);
+}
+
+/** The index and the hubs that something leads to. */
+export function reachedListings(store: Store): Listing[] {
+  return [...store.listings.values()].filter((listing) => store.reach.get(listing.file) !== 'orphan');
+}
+
+export function isLoaded(load: Load, link: StoreLink): boolean {
+  return link.start >= load.start && link.end <= load.end;
+}
+
+/** A hub is known by its content: at least half of its lines are list items that open with a pointer. */
+function isHub(note: Note, resolve: Resolver): boolean {
+  if (isArchive(note.file)) return true;
+  const isEnough = (items: number): boolean => items > 0 && items * 2 >= note.bodyLines;
+  return isEnough(note.itemLinks.length) && isEnough(note.itemLinks.filter((link) => resolve(link, note.file)).length);
+}
+
+function loadingOf({ index, notes, owner }: StoreFiles): { indexState: IndexState; load: Load } {
+  const isSession = owner === 'session';
+  if (!index) {
+    const predicted = isSession ? predictIndex(notes.values()) : '';
+    return { indexState: predicted ? 'generated' : 'absent', load: loadIndex(predicted, isSession) };
+  }
+  if (index.bytes > INDEX_MAX_BYTES) return { indexState: 'too-large', load: loadIndex('', isSession) };
+  return { indexState: index.problem ? 'unreadable' : 'present', load: loadIndex(index.source.text, isSession) };
+}
+
+function traceReach(
+  files: StoreFiles,
+  listings: ReadonlyMap<string, Listing>,
+  load: Load,
+): Pick<Store, 'reach' | 'pointersTo'> {
+  const reach = new Map<string, Reach>();
+  const pointersTo = new Map<string, Pointer[]>();
+  const followed = new Set<string>();
+  const mark = (pointers: readonly Pointer[], verdict: Reach): string[] =>
+    // Entries go first, so that a note is filed under its own line rather than under a passing mention.
+    [...pointers.filter((pointer) => pointer.entry), ...pointers.filter((pointer) => !pointer.entry)].flatMap(
+      (pointer) => {
+        if (!pointer.file || pointer.file === pointer.holder) return [];
+        addTo(pointersTo, pointer.file, pointer);
+        if (!reach.has(pointer.file)) reach.set(pointer.file, verdict);
+        return [pointer.file];
+      },
+    );
+  const follow = (start: readonly string[], verdict: Reach): void => {
+    const queue = [...start];
+    for (const file of queue) {
+      if (followed.has(file) || (verdict === 'hub' && isArchive(file))) continue;
+      followed.add(file);
+      for (const next of mark(listings.get(file)?.pointers ?? [], verdict)) queue.push(next);
+    }
+  };
+
+  const inIndex = listings.get(INDEX_FILE)?.pointers ?? [];
+  const archives = [...files.notes.keys()].filter(isArchive);
+  const loaded = inIndex.filter((pointer) => isLoaded(load, pointer));
+  const lost = inIndex.filter((pointer) => !isLoaded(load, pointer));
+  follow(mark(loaded, 'loaded'), 'hub');
+  for (const archive of archives) if (!reach.has(archive)) reach.set(archive, 'archived');
+  follow(archives, 'archived');
+  follow(mark(lost, 'past-cutoff'), 'past-cutoff');
+  for (const file of files.notes.keys()) if (!reach.has(file)) reach.set(file, 'orphan');
+  return { reach, pointersTo };
+}

@@ -1,0 +1,87 @@
+import { groupBy } from '../collections.js';
+import { Refusal } from '../errors.js';
+import type { Listing } from '../memory/listing.js';
+import type { Note } from '../memory/note.js';
+import { INDEX_FILE, stemOf, withoutTypePrefix } from '../memory/paths.js';
+import type { Store } from '../memory/store.js';
+import { insertLines } from '../text/splice.js';
+import { count, oneLine } from '../text/words.js';
+import { markdownLink } from './link-edits.js';
+import { commonest, locateSection, topOfIndex, usualSeparator } from './placement.js';
+import { Edits, type Plan } from './plan.js';
+import type { Requests } from './request.js';
+
+export function planAddPointers(store: Store, request: Requests['add-pointers']): Plan {
+  const index = store.listings.get(INDEX_FILE);
+  const separator = usualSeparator(index);
+  const items = index?.document.lines.filter((line) => line.kind === 'item') ?? [];
+  const bullet =
+    commonest(items.flatMap((line) => /^[-*+]/.exec(index?.document.text[line.start] ?? '')?.[0] ?? [])) ?? '-';
+  const placeFor = placer(store, index, request.section);
+
+  const additions = [...new Map(request.items.map((item) => [item.file, item])).values()].map((item) => {
+    const note = store.notes.get(item.file);
+    if (!note) throw new Refusal('not-found', `There is no ${item.file} in this store.`);
+    const hook = item.hook?.trim() ?? hookFrom(note);
+    const link = markdownLink(item.title?.trim() || titleOf(note), INDEX_FILE, note.file);
+    return { offset: placeFor(note), line: `${bullet} ${link}${hook ? separator + hook : ''}` };
+  });
+
+  const edits = new Edits(store);
+  for (const [offset, group] of groupBy(additions, (addition) => addition.offset)) {
+    edits.splice(INDEX_FILE, [
+      insertLines(
+        index?.document.text ?? '',
+        offset,
+        group.map((addition) => addition.line),
+      ),
+    ]);
+  }
+  const partial = store.indexState === 'generated' && additions.length < store.notes.size;
+  return edits.plan(
+    additions.length === 1 ? `Add a pointer to ${request.items[0]?.file}` : `Add ${count(additions.length, 'pointer')}`,
+    partial
+      ? ['This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.']
+      : [],
+  );
+}
+
+export function titleOf(note: Note): string {
+  const name = oneLine(note.name ?? '');
+  if (name.includes(' ')) return name;
+  const words = oneLine(withoutTypePrefix(name || stemOf(note.file)).replace(/[-_]+/g, ' ')) || note.file;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** The description whole, never cut or reworded. Markup that would make new pointers of it is dropped. */
+function hookFrom(note: Note): string {
+  return oneLine(note.description ?? '')
+    .replace(/\[\[|\]\]|<!--/g, '')
+    .replace(/\]\(/g, '] (')
+    .replace(/(\b(?:user|feedback|project|reference)_[\w-]{1,200})\.md/g, '$1');
+}
+
+/** Left to itself, a pointer joins the section that holds most notes of its type, or else goes last. */
+function placer(
+  store: Store,
+  index: Listing | undefined,
+  section: Requests['add-pointers']['section'],
+): (note: Note) => number {
+  if (!index) return () => 0;
+  const { lines } = index.document;
+  const after = (line: number): number => lines[line - 1]?.next ?? index.document.text.length;
+  if (section === null) return () => topOfIndex(store, index);
+  if (section) return () => after(locateSection(store, section).lastLine);
+
+  const last = lines.findLastIndex((line) => line.kind !== 'blank');
+  // The file may end inside a code fence that was never closed.
+  const end = lines[last]?.kind === 'code' ? topOfIndex(store, index) : after(last + 1);
+  const entries = index.pointers.filter((pointer) => pointer.entry && pointer.section);
+  const homes = new Map<string | null, number>();
+  for (const [type, pointers] of groupBy(entries, (pointer) => store.notes.get(pointer.file ?? '')?.type ?? null)) {
+    const home = commonest(pointers.map((pointer) => pointer.section));
+    const share = pointers.filter((pointer) => pointer.section === home).length / pointers.length;
+    if (type && home && share > 0.5 && lines[home.lastLine - 1]?.kind !== 'code') homes.set(type, after(home.lastLine));
+  }
+  return (note) => homes.get(note.type) ?? end;
+}

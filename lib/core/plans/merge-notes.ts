@@ -1,0 +1,70 @@
+import { Refusal } from '../errors.js';
+
+import type { Pointer } from '../memory/listing.js';
+import { bodyOf, type Note } from '../memory/note.js';
+import { REACHES, type Store } from '../memory/store.js';
+import { lineTexts } from '../text/diff.js';
+import { insertLines, type Splice, spliceText } from '../text/splice.js';
+import { oneLine } from '../text/words.js';
+import { titleOf } from './add-pointers.js';
+import { dropLinks, repoint, unlink } from './link-edits.js';
+import { Edits, editable, type Plan } from './plan.js';
+import type { Requests } from './request.js';
+
+/** Folds one note into another: its body goes under a heading, links follow it, and one pointer is left. */
+export function planMerge(store: Store, request: Requests['merge']): Plan {
+  const [from, into] = [editable(store, request.from), editable(store, request.into)];
+  if (from === into) throw new Refusal('bad-input', 'Choose two different memories to merge.');
+  if (from === store.index || into === store.index) throw new Refusal('bad-input', 'The index cannot be merged.');
+  const edits = new Edits(store).remove(from.file);
+
+  const surplus = surplusEntries(store, from, into);
+  dropLinks(store, edits, surplus);
+  const dropped = new Set(surplus.map((pointer) => `${pointer.start}:${pointer.holder}`));
+  for (const link of [...store.links.values()].flat()) {
+    if (link.file !== from.file || link.holder === from.file || dropped.has(`${link.start}:${link.holder}`)) continue;
+    edits.splice(link.holder, [
+      link.holder === into.file ? unlink(into.source.text, link) : repoint(link, into, store.resolve),
+    ]);
+  }
+
+  const { text } = into.source;
+  const endsBlank = /(?:^\ufeff?|\n\r?\n)$/.test(text.slice(-3));
+  const section = [`## ${request.heading?.trim() || titleOf(from)}`, '', ...movedLines(store, from, into)];
+  edits.splice(into.file, [insertLines(text, text.length, endsBlank ? section : ['', ...section])]);
+  return edits.plan(`Merge ${from.file} into ${into.file}`);
+}
+
+/** Every entry for the two notes but one: the survivor's, unless the other's is better placed. */
+function surplusEntries(store: Store, from: Note, into: Note): Pointer[] {
+  const entriesOf = (note: Note): Pointer[] =>
+    (store.pointersTo.get(note.file) ?? []).filter(
+      ({ entry, holder }) => entry && holder !== from.file && holder !== into.file,
+    );
+  const rank = (note: Note): number => REACHES.indexOf(store.reach.get(note.file) ?? 'orphan');
+  const [ofFrom, ofInto] = [entriesOf(from), entriesOf(into)];
+  const keepFrom = ofFrom.length > 0 && (ofInto.length === 0 || rank(from) < rank(into));
+  return (keepFrom ? [...ofFrom, ...ofInto] : [...ofInto, ...ofFrom]).slice(1);
+}
+
+/** The body as it must read in its new home. The description comes too, unless the text already says it. */
+function movedLines(store: Store, from: Note, into: Note): string[] {
+  const { text } = from.source;
+  const bodyStart = from.header?.end ?? 0;
+  const splices = (store.links.get(from.file) ?? []).flatMap((link): Splice[] => {
+    const target = store.notes.get(link.file ?? '');
+    if (link.start < bodyStart || !target) return [];
+    if (target === from || target === into) return [unlink(text, link)];
+    return store.resolve(link, into.file)?.file === target.file
+      ? []
+      : [repoint(link, target, store.resolve, into.file)];
+  });
+  const lines = lineTexts(spliceText(text, [{ start: 0, end: bodyStart, insert: '' }, ...splices]));
+  const filled = lines.slice(
+    lines.findIndex((line) => line.trim() !== ''),
+    lines.findLastIndex((line) => line.trim() !== '') + 1,
+  );
+  const description = oneLine(from.description ?? '');
+  const said = [bodyOf(from), into.source.text].some((known) => oneLine(known).includes(description));
+  return said ? filled : [description.replace(/\[\[|\]\]/g, ''), '', ...filled];
+}

@@ -1,0 +1,38 @@
+import type { Store } from '../memory/store.js';
+import { planAddPointers } from './add-pointers.js';
+import { planDelete, planDeleteAll } from './delete-notes.js';
+import { planEditHook } from './edit-hook.js';
+import { planJoinEntries } from './join-entries.js';
+import { planMerge } from './merge-notes.js';
+import { planMoveUp } from './move-up.js';
+import type { Plan } from './plan.js';
+import { planQuoteHeaders } from './quote-headers.js';
+import { planRedactSecrets } from './redact-secrets.js';
+import { planRemoveHeadings } from './remove-headings.js';
+import { planRemoveLinks } from './remove-links.js';
+import { planRepointLinks } from './repoint-links.js';
+import type { ChangeKind, RequestOf, Requests } from './request.js';
+import { planSetField } from './set-field.js';
+
+/** Undo needs the journal's records, so it is planned there. */
+type EditKind = Exclude<ChangeKind, 'undo'>;
+
+const PLANNERS: { readonly [K in EditKind]: (store: Store, request: Requests[K]) => Plan } = {
+  'edit-hook': planEditHook,
+  'move-up': planMoveUp,
+  'add-pointers': planAddPointers,
+  'remove-links': planRemoveLinks,
+  'repoint-links': planRepointLinks,
+  'remove-headings': planRemoveHeadings,
+  'join-entries': planJoinEntries,
+  'quote-headers': planQuoteHeaders,
+  'redact-secrets': planRedactSecrets,
+  'set-field': planSetField,
+  merge: planMerge,
+  delete: planDelete,
+  'delete-all': planDeleteAll,
+};
+
+export function planChange<K extends EditKind>(store: Store, request: RequestOf<K>): Plan {
+  return PLANNERS[request.kind](store, request);
+}

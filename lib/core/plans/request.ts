@@ -1,0 +1,95 @@
+import {
+  anyObject,
+  flag,
+  listOf,
+  nullable,
+  objectOf,
+  oneOf,
+  optional,
+  type Shape,
+  singleLine,
+  text,
+  whole,
+} from '../shape.js';
+
+/** A place in a file as the caller saw it. `hash` is of the line's text, so that a stale view is noticed. */
+export interface Spot {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly hash: string;
+}
+
+export interface NewPointer {
+  readonly file: string;
+  readonly title?: string;
+  readonly hook?: string;
+}
+
+export interface Repoint {
+  readonly at: Spot;
+  /** A fix leaves this out where only a person can choose. */
+  readonly to?: string;
+}
+
+/** Each kind of change. `section` is a heading of the index, null for its top, or left out for the best place. */
+export interface Requests {
+  'edit-hook': { readonly at: Spot; readonly hook?: string };
+  'move-up': { readonly at: Spot; readonly section?: Spot | null };
+  'add-pointers': { readonly items: readonly NewPointer[]; readonly section?: Spot | null };
+  'remove-links': { readonly items: readonly Spot[] };
+  'repoint-links': { readonly items: readonly Repoint[] };
+  'remove-headings': { readonly items: readonly Spot[] };
+  'join-entries': { readonly items: readonly Spot[] };
+  'quote-headers': { readonly items: readonly string[] };
+  'redact-secrets': { readonly items: readonly Spot[] };
+  'set-field': { readonly file: string; readonly key: 'name' | 'description' | 'type'; readonly value?: string };
+  merge: { readonly from: string; readonly into: string; readonly heading?: string };
+  delete: { readonly items: readonly string[]; readonly unlink?: boolean };
+  'delete-all': Record<never, never>;
+  undo: { readonly id?: string };
+}
+
+export type ChangeKind = keyof Requests;
+export type RequestOf<K extends ChangeKind> = { readonly kind: K } & Requests[K];
+export type ChangeRequest = { [K in ChangeKind]: RequestOf<K> }[ChangeKind];
+
+const spot = objectOf<Spot>({ file: text, line: whole, column: whole, hash: text });
+const spots = objectOf<{ items: Spot[] }>({ items: listOf(spot) });
+const section = optional(nullable(spot));
+const wording = optional(singleLine);
+
+const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
+  'edit-hook': objectOf({ at: spot, hook: wording }),
+  'move-up': objectOf({ at: spot, section }),
+  'add-pointers': objectOf({
+    items: listOf(objectOf<NewPointer>({ file: text, title: wording, hook: wording })),
+    section,
+  }),
+  'remove-links': spots,
+  'repoint-links': objectOf({ items: listOf(objectOf<Repoint>({ at: spot, to: optional(text) })) }),
+  'remove-headings': spots,
+  'join-entries': spots,
+  'quote-headers': objectOf({ items: listOf(text) }),
+  'redact-secrets': spots,
+  'set-field': objectOf({ file: text, key: oneOf('name', 'description', 'type'), value: wording }),
+  merge: objectOf({ from: text, into: text, heading: wording }),
+  delete: objectOf({ items: listOf(text), unlink: optional(flag) }),
+  'delete-all': objectOf({}),
+  undo: objectOf({ id: optional(text) }),
+};
+
+export const changeRequest: Shape<ChangeRequest> = (value, where) => {
+  const kind = oneOf(...(Object.keys(SHAPES) as ChangeKind[]))(anyObject(value, where).kind, `${where}.kind`);
+  return { ...SHAPES[kind](value, where), kind } as ChangeRequest;
+};
+
+/** Several changes of one kind as one change, and so one undo. */
+export function combineRequests(requests: readonly ChangeRequest[]): ChangeRequest | null {
+  const [first] = requests;
+  if (!first || !('items' in first)) return null;
+  const items = requests.flatMap<unknown>((request) =>
+    request.kind === first.kind && 'items' in request ? request.items : [],
+  );
+  return { ...first, items } as ChangeRequest;
+}

@@ -1,0 +1,88 @@
+import { maskSecrets } from '../memory/secrets.js';
+import type { Store } from '../memory/store.js';
+import { fingerprint, oneLine, shorten } from '../text/words.js';
+import { blankDescription } from './blank-description.js';
+import { brokenWikilink } from './broken-wikilink.js';
+import { danglingPointer } from './dangling-pointer.js';
+import { duplicateName } from './duplicate-name.js';
+import { emptyHeading } from './empty-heading.js';
+import { emptyNote } from './empty-note.js';
+import { type Finding, worstFirst } from './finding.js';
+import { fragileHeader } from './fragile-header.js';
+import { hookCutOff } from './hook-cut-off.js';
+import { hookRestatesDescription } from './hook-restates-description.js';
+import { indexNotLoaded } from './index-not-loaded.js';
+import { interruptedChange } from './interrupted-change.js';
+import { listedTwice } from './listed-twice.js';
+import { longHook } from './long-hook.js';
+import { mentionOnly } from './mention-only.js';
+import { missingIndex } from './missing-index.js';
+import { nameMismatch } from './name-mismatch.js';
+import { nearLimit } from './near-limit.js';
+import { nothingSaved } from './nothing-saved.js';
+import { orphan } from './orphan.js';
+import { overlap } from './overlap.js';
+import { pastCutoff } from './past-cutoff.js';
+import { pathExpiring } from './path-expiring.js';
+import type { Rule, Surroundings } from './rule.js';
+import { secret } from './secret.js';
+import { skippedFile } from './skipped-file.js';
+import { spillingEntry } from './spilling-entry.js';
+import { stalePath } from './stale-path.js';
+import { sweptOrigin } from './swept-origin.js';
+import { unknownType } from './unknown-type.js';
+import { unreadableFile } from './unreadable-file.js';
+
+/** In the order that findings of one severity are shown. */
+export const RULES: readonly Rule[] = [
+  interruptedChange,
+  unreadableFile,
+  indexNotLoaded,
+  pastCutoff,
+  secret,
+  missingIndex,
+  danglingPointer,
+  nearLimit,
+  orphan,
+  pathExpiring,
+  fragileHeader,
+  brokenWikilink,
+  listedTwice,
+  duplicateName,
+  emptyNote,
+  skippedFile,
+  stalePath,
+  longHook,
+  hookCutOff,
+  spillingEntry,
+  emptyHeading,
+  blankDescription,
+  unknownType,
+  mentionOnly,
+  hookRestatesDescription,
+  nameMismatch,
+  nothingSaved,
+  sweptOrigin,
+  overlap,
+];
+
+const MAX_MESSAGE = 400;
+
+/** Worst first, with secrets masked. Without `advice`, rules that give nothing worse are not run. */
+export function checkStore(store: Store, surroundings: Surroundings, advice: boolean): Finding[] {
+  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').flatMap((rule) =>
+    [...rule.check(store, surroundings)].map(
+      ({ file, line, target, message, severity = rule.severity, subject, fixes }): Finding => ({
+        rule: rule.id,
+        severity,
+        file,
+        line,
+        target: target && maskSecrets(target),
+        message: shorten(oneLine(maskSecrets(message)), MAX_MESSAGE),
+        key: fingerprint([rule.id, severity, file, target, subject].join('\n')),
+        fixes,
+      }),
+    ),
+  );
+  return findings.filter((finding) => advice || finding.severity !== 'advice').sort(worstFirst);
+}

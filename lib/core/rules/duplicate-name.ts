@@ -1,0 +1,30 @@
+import { groupBy } from '../collections.js';
+import { looseName, stemOf, withoutExtension } from '../memory/paths.js';
+import { fix, type Rule } from './rule.js';
+
+export const duplicateName: Rule = {
+  id: 'duplicate-name',
+  severity: 'warning',
+  title: 'Two files with one name',
+  why: 'A wikilink to that name can reach only one of them.',
+  *check(store) {
+    for (const [key, notes] of groupBy(store.notes.values(), (note) => looseName(note.name ?? ''))) {
+      // The file that is called by the name has the best claim to it.
+      const owner = notes.find((note) => looseName(withoutExtension(note.file)) === key) ?? notes[0];
+      if (key === '' || !owner) continue;
+      for (const { file, name } of notes.filter((note) => note !== owner)) {
+        const value = looseName(stemOf(file)) === key ? withoutExtension(file).replaceAll('/', '-') : stemOf(file);
+        const fixes = [
+          fix('Set name', {
+            kind: 'set-field',
+            file,
+            key: 'name',
+            value: looseName(value) === key ? `${value}-2` : value,
+          }),
+          fix('Merge', { kind: 'merge', from: file, into: owner.file }),
+        ];
+        yield { file, target: owner.file, message: `${owner.file} is also named “${name}”.`, subject: key, fixes };
+      }
+    }
+  },
+};

@@ -1,0 +1,27 @@
+import type { ChangeRequest } from '../plans/request.js';
+
+/** Worst first. */
+export const SEVERITIES = ['error', 'warning', 'advice'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** A change to preview, or something that only the app can do. */
+export type Fix =
+  | { readonly label: string; readonly change: ChangeRequest }
+  | { readonly label: string; readonly action: 'open' | 'remember-path' };
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly file: string;
+  readonly line?: number;
+  readonly target?: string;
+  readonly message: string;
+  /** What a dismissal is stored under. */
+  readonly key: string;
+  /** The first is the suggested one. */
+  readonly fixes: readonly Fix[];
+}
+
+export function worstFirst(a: { readonly severity: Severity }, b: { readonly severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}

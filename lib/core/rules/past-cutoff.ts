@@ -1,0 +1,46 @@
+import { INDEX_LIMIT } from '../limits.js';
+import { INDEX_FILE } from '../memory/paths.js';
+import { spotOfLink } from '../plans/spot.js';
+import { count, countMemories, formatNumber } from '../text/words.js';
+import { fix, type Rule } from './rule.js';
+
+export const pastCutoff: Rule = {
+  id: 'past-cutoff',
+  severity: 'error',
+  title: 'Past the cutoff',
+  why: 'Claude Code stops reading the index here. What lies below is on disk, but no session is given it.',
+  *check(store) {
+    const { meter, end } = store.load;
+    if (!meter.truncated || !store.index) return;
+    const lost = [...store.reach.keys()].filter((file) => store.reach.get(file) === 'past-cutoff');
+    const limit = `${formatNumber(INDEX_LIMIT[meter.binds])}-${meter.binds === 'lines' ? 'line' : 'unit'}`;
+    const lostLines = meter.lines - meter.loadedLines;
+    const where = `Loading stops ${meter.loadedUnits === INDEX_LIMIT.units && meter.loadedLines === 1 ? 'within' : 'after'} line ${meter.lastLoadedLine}, at the ${limit} limit.`;
+    const what = [
+      lostLines > 0 ? count(lostLines, 'line') : 'the rest of it',
+      ...(lost.length > 0 ? [`the pointers to ${countMemories(lost.length)}`] : []),
+    ];
+    yield {
+      file: INDEX_FILE,
+      line: meter.lastLoadedLine + Number(lostLines > 0),
+      message: `${where} Left out: ${what.join(', with ')}.`,
+      subject: store.index.source.text.slice(end),
+      fixes: [{ label: 'Show the cutoff', action: 'open' }],
+    };
+    for (const file of lost) {
+      const pointer = store.pointersTo
+        .get(file)
+        ?.find(({ holder, start }) => holder === INDEX_FILE && start >= store.load.start);
+      if (!pointer) continue;
+      const fixes = [fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) })];
+      yield {
+        file: INDEX_FILE,
+        line: pointer.line,
+        target: file,
+        message: `${file} is listed only below the cutoff.`,
+        subject: '',
+        fixes,
+      };
+    }
+  },
+};

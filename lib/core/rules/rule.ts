@@ -1,0 +1,76 @@
+import { hookOf, type Listing, type Pointer } from '../memory/listing.js';
+import type { Note } from '../memory/note.js';
+import { INDEX_FILE } from '../memory/paths.js';
+import type { Store } from '../memory/store.js';
+import type { ChangeRequest, Spot } from '../plans/request.js';
+import { spotOfLink } from '../plans/spot.js';
+import type { Fix, Severity } from './finding.js';
+
+/** What the checks know of the world beyond the store's own files. */
+export interface Surroundings {
+  /** Every transcript on disk, or null where there is no projects folder to look in. */
+  readonly sessionIds: { has(id: string): boolean } | null;
+  /** How many transcripts belong to this store's project. */
+  readonly sessionCount: number;
+  readonly memoryOn: boolean;
+  /** Set while transcripts are the only proof of the project's path. */
+  readonly provenPath: { readonly path: string; readonly daysLeft: number } | null;
+  /** Every file of the project, when the user has asked for the path check. */
+  readonly projectFiles: readonly string[] | null;
+  /** Why a half-made change could not be rolled back. */
+  readonly unrecovered: string | null;
+}
+
+export interface Report {
+  readonly file: string;
+  readonly line?: number;
+  readonly target?: string;
+  readonly message: string;
+  /** Where it is less than the rule's worst. */
+  readonly severity?: Severity;
+  /** The text that the finding is about. A dismissal lasts until this changes. */
+  readonly subject: string;
+  readonly fixes: readonly Fix[];
+}
+
+export interface Rule {
+  readonly id: string;
+  /** The worst that it reports. */
+  readonly severity: Severity;
+  readonly title: string;
+  readonly why: string;
+  /** The name of the fix for the whole group, by the kind of change that it combines. */
+  readonly fixAll?: { readonly [K in ChangeRequest['kind']]?: string };
+  check(store: Store, surroundings: Surroundings): Iterable<Report>;
+}
+
+export function fix(label: string, change: ChangeRequest): Fix {
+  return { label, change };
+}
+
+export function readableNotes(store: Store): Note[] {
+  return [...store.notes.values()].filter((note) => !note.problem);
+}
+
+export interface IndexEntry {
+  readonly listing: Listing;
+  readonly pointer: Pointer;
+  readonly hook: string;
+  readonly note: Note;
+}
+
+/** Entries of the index whose note exists. Only the index costs tokens, so hubs are not held to its style. */
+export function indexEntries(store: Store): IndexEntry[] {
+  const listing = store.listings.get(INDEX_FILE);
+  if (!listing) return [];
+  return listing.pointers.flatMap((pointer) => {
+    const note = store.notes.get(pointer.file ?? '');
+    return note && pointer.entry ? [{ listing, pointer, hook: hookOf(listing, pointer), note }] : [];
+  });
+}
+
+export function hookReport(store: Store, { pointer, hook, note }: IndexEntry, message: string): Report {
+  const at: Spot = spotOfLink(store, pointer);
+  const fixes = [fix('Edit hook', { kind: 'edit-hook', at })];
+  return { file: INDEX_FILE, line: pointer.line, target: note.file, message, subject: hook, fixes };
+}

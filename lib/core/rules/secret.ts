@@ -1,0 +1,32 @@
+import { memoise } from '../collections.js';
+import { findSecrets, maskValue } from '../memory/secrets.js';
+import { everyFile } from '../memory/store.js';
+import { spotAt } from '../plans/spot.js';
+import { sliceOf } from '../text/lines.js';
+import type { Source } from '../text/source.js';
+import { fix, type Rule } from './rule.js';
+
+const secretsIn = memoise((source: Source) => findSecrets(source.text));
+
+export const secret: Rule = {
+  id: 'secret',
+  severity: 'error',
+  title: 'Secrets',
+  why: 'Memory is plain text, and is sent to the model whenever it is read.',
+  fixAll: { 'redact-secrets': 'Redact all' },
+  *check(store) {
+    for (const note of everyFile(store)) {
+      for (const found of secretsIn(note.source)) {
+        const at = spotAt(note, found.start);
+        const message = `${maskValue(sliceOf(note.source.text, found))} looks like ${found.kind}.`;
+        yield {
+          file: note.file,
+          line: at.line,
+          message,
+          subject: at.hash,
+          fixes: [fix('Redact', { kind: 'redact-secrets', items: [at] })],
+        };
+      }
+    }
+  },
+};

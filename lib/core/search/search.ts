@@ -1,0 +1,98 @@
+import { memoise } from '../collections.js';
+import { hookOf } from '../memory/listing.js';
+import { bodyOf, type Note } from '../memory/note.js';
+import { INDEX_FILE } from '../memory/paths.js';
+import type { Store } from '../memory/store.js';
+import { spliceText } from '../text/splice.js';
+import { foldText } from '../text/words.js';
+
+export type Field = 'name' | 'description' | 'hook' | 'body';
+
+export interface Match {
+  readonly note: Note;
+  readonly score: number;
+  /** The field that shows the match best, and its text. */
+  readonly field: Field;
+  text(): string;
+}
+
+interface Searchable {
+  readonly note: Note;
+  readonly folded: Readonly<Record<Field, string>>;
+  readonly hook: string;
+  readonly body: string;
+}
+
+const WEIGHTS: Readonly<Record<Field, number>> = { name: 8, description: 5, hook: 4, body: 1 };
+const FIELDS = Object.keys(WEIGHTS) as Field[];
+const MAX_TERMS = 16;
+const MAX_COUNTED = 8;
+
+/** Words in any order; double quotes keep a phrase together. */
+export function termsOf(query: string): string[] {
+  const terms = [...foldText(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => (phrase ?? word).trim());
+  return [...new Set(terms.filter(Boolean))].slice(0, MAX_TERMS);
+}
+
+const foldedNote = memoise((note: Note) => ({
+  name: foldText(`${note.name ?? ''}\n${note.file}`),
+  description: foldText(note.description ?? ''),
+  body: foldText(bodyOf(note)),
+}));
+
+const searchables = memoise((store: Store): Searchable[] => {
+  const all = [...store.notes.values()].map((note): Searchable => {
+    const wordings = (store.pointersTo.get(note.file) ?? []).flatMap((pointer) => {
+      const listing = store.listings.get(pointer.holder);
+      return listing && pointer.entry ? [[pointer.label, hookOf(listing, pointer)].filter(Boolean).join(' — ')] : [];
+    });
+    const hook = wordings.join('\n');
+    return { note, hook, body: bodyOf(note), folded: { ...foldedNote(note), hook: foldText(hook) } };
+  });
+  if (!store.index) return all;
+  // Entries are found through their notes; the rest of the index holds facts of its own.
+  const entries =
+    store.listings.get(INDEX_FILE)?.pointers.flatMap(({ entry, file }) => (entry && file ? [entry] : [])) ?? [];
+  const body = spliceText(
+    store.index.source.text,
+    entries.map(({ start, end }) => ({ start, end, insert: '' })),
+  );
+  return [
+    ...all,
+    { note: store.index, hook: '', body, folded: { name: '', description: '', hook: '', body: foldText(body) } },
+  ];
+});
+
+/** The files that hold every term. Terms match inside words too, which serves scripts without spaces. */
+export function searchStore(store: Store, terms: readonly string[]): Match[] {
+  if (terms.length === 0) return [];
+  const phrase = terms.join(' ');
+  return searchables(store).flatMap(({ note, folded, hook, body }) => {
+    if (!terms.every((term) => FIELDS.some((field) => folded[field].includes(term)))) return [];
+    let score = 0;
+    let best = { field: 'body' as Field, found: 0 };
+    for (const field of FIELDS) {
+      const strengths = terms.map((term) => strength(folded[field], term));
+      const together = terms.length > 1 && folded[field].includes(phrase);
+      score += WEIGHTS[field] * (strengths.reduce((sum, value) => sum + value) + Number(together));
+      // The name is shown anyway, so any other field makes the better snippet.
+      const found = strengths.filter(Boolean).length * (field === 'name' ? 0.01 : 1);
+      if (found > best.found) best = { field, found };
+    }
+    const text = (): string =>
+      ({ name: note.description ?? body, description: note.description ?? '', hook, body })[best.field];
+    return [{ note, score, field: best.field, text }];
+  });
+}
+
+/** A whole word counts for more than the start of one, and that for more than its middle. Repeats add a little. */
+function strength(text: string, term: string): number {
+  let best = 0;
+  let times = 0;
+  for (let at = text.indexOf(term); at >= 0 && times < MAX_COUNTED; at = text.indexOf(term, at + term.length)) {
+    const isEdge = (offset: number): boolean => !/[\p{L}\p{N}]/u.test(text.charAt(offset));
+    best = Math.max(best, isEdge(at - 1) ? (isEdge(at + term.length) ? 1 : 0.7) : 0.3);
+    times++;
+  }
+  return times && best * (1 + Math.log(times) / 4);
+}

@@ -1,0 +1,90 @@
+import { align, type Gap, gapsBetween } from './align.js';
+import { similarity, wordsOf } from './words.js';
+
+/** Pairing compares every removed line with every new one, so a wholesale rewrite is not paired. */
+const MAX_COMPARISONS = 250_000;
+const SAME_LINE = 0.6;
+
+/** Picks out, in order, the removed lines that are really edits, with the new lines that they became. */
+export function pairEditedLines(
+  before: readonly string[],
+  gone: readonly number[],
+  after: readonly string[],
+  fresh: readonly number[],
+): [number, number][] {
+  if (gone.length * fresh.length > MAX_COMPARISONS) return [];
+  const candidates = fresh.map((at) => ({ at, ...traitsOf(after[at] ?? '') }));
+  const pairs: [number, number][] = [];
+  let floor = -1;
+  for (const i of gone) {
+    const line = traitsOf(before[i] ?? '');
+    let best = { at: -1, score: SAME_LINE };
+    for (const candidate of candidates) {
+      const score = candidate.at > floor ? likeness(line, candidate) : 0;
+      if (score > best.score) best = { at: candidate.at, score };
+    }
+    if (best.at < 0) continue;
+    pairs.push([i, best.at]);
+    floor = best.at;
+  }
+  return pairs;
+}
+
+interface Traits {
+  readonly text: string;
+  readonly words: ReadonlySet<string>;
+  readonly targets: readonly string[];
+  /** The line without its link targets. */
+  readonly wording: string;
+}
+
+const LINK_TARGET = /\]\([^()]{1,500}\)|\[\[[^[\]]{1,300}\]\]/g;
+
+function traitsOf(text: string): Traits {
+  return {
+    text,
+    words: new Set(wordsOf(text)),
+    targets: text.match(LINK_TARGET) ?? [],
+    wording: text.replace(LINK_TARGET, ''),
+  };
+}
+
+/** An entry is known by what it links to: a new hook leaves it the same entry, and a like hook does not make it so. */
+function likeness(a: Traits, b: Traits): number {
+  if (a.words.size === 0 || b.words.size === 0) return 0;
+  const shared = similarity(a.words, b.words);
+  if (a.targets.length > 0 && b.targets.length > 0) {
+    return a.targets.some((target) => b.targets.includes(target)) || a.wording === b.wording ? 1 + shared : 0;
+  }
+  return a.text.startsWith(b.text) || b.text.startsWith(a.text) ? SAME_LINE + shared : shared;
+}
+
+/** Applies both sides' edits to one line, or gives null where they touch the same words. */
+export function mergeWords(base: string, ours: string, theirs: string): string | null {
+  const split = (text: string): string[] => text.match(/\s+|\S+/g) ?? [];
+  const words = split(base);
+  const editsTo = (text: string): (Gap & { insert: string })[] => {
+    const next = split(text);
+    const gaps: Gap[] = [];
+    for (const gap of gapsBetween(align(words, next), next.length)) {
+      // Two rewritten words with only a space between them are one edit, or two rewrites could interleave.
+      const last = gaps.at(-1);
+      if (last && words.slice(last.end, gap.start).join('').trim() === '') {
+        gaps[gaps.length - 1] = { ...last, end: gap.end, newEnd: gap.newEnd };
+      } else gaps.push(gap);
+    }
+    return gaps.map((gap) => ({ ...gap, insert: next.slice(gap.newStart, gap.newEnd).join('') }));
+  };
+  const edits = [...editsTo(ours), ...editsTo(theirs)].sort((a, b) => a.start - b.start || a.end - b.end);
+  let merged = '';
+  let position = 0;
+  for (const [i, edit] of edits.entries()) {
+    const previous = edits[i - 1];
+    const sameRange = previous?.start === edit.start && previous.end === edit.end;
+    if (sameRange && previous.insert === edit.insert) continue;
+    if (sameRange || edit.start < position) return null;
+    merged += words.slice(position, edit.start).join('') + edit.insert;
+    position = edit.end;
+  }
+  return merged + words.slice(position).join('');
+}

@@ -1,0 +1,175 @@
+import { addTo } from '../collections.js';
+import { align, gapsBetween } from './align.js';
+import { endsWithBreak, lineBreakOf, sliceOf, splitLines } from './lines.js';
+import { mergeWords, pairEditedLines } from './merge-line.js';
+import { BOM, byteSlicer, concatBytes, type Encoding, encode, type Source } from './source.js';
+
+export type MergeResult = { readonly bytes: Uint8Array } | { readonly clash: string };
+
+interface MergeLine {
+  readonly text: string;
+  readonly lineBreak: string;
+  /** The line as it was on disk, when it can be copied as it is. */
+  readonly bytes?: Uint8Array;
+}
+
+/** Earlier versions of the file as lists of lines, oldest first. */
+export type History = () => readonly (readonly string[])[];
+
+/**
+ * Repeats the edit that turned `base` into `edited` on `current`, keeping every other line of `current`.
+ * Unlike git's merge, changes on neighbouring lines, or to different words of one line, do not clash.
+ * Where both sides added lines at one place, `history` says which came first.
+ */
+export function mergeText(base: Source, edited: Source, current: Source, history: History = () => []): MergeResult {
+  const encoding = current.text === '' ? edited.encoding : current.encoding;
+  const lineBreak = lineBreakOf(current.text || edited.text);
+  const sameForm = lineBreakOf(edited.text) === lineBreak && isWide(edited.encoding) === isWide(encoding);
+  const baseTexts = textsOf(linesOf(base));
+  const editedLines = linesOf(edited).map((line) => (sameForm ? line : { text: line.text, lineBreak }));
+  const lines: (MergeLine | null)[] = linesOf(current);
+  const currentTexts = textsOf(linesOf(current));
+  const ours = trace(baseTexts, textsOf(editedLines));
+  const theirs = trace(baseTexts, currentTexts);
+  const carried = new Map<number, MergeLine | null>();
+
+  for (const [i, text] of baseTexts.entries()) {
+    const wanted = editedLines[ours.target[i] ?? -1];
+    const moved = wanted && ours.anchor[i] === -1;
+    if (wanted?.text === text && !moved) continue;
+    const at = theirs.target[i] ?? -1;
+    const found = lines[at];
+    if (!found) {
+      if (wanted && !moved) return { clash: text };
+      if (moved) carried.set(ours.target[i] ?? -1, null);
+      continue;
+    }
+    const merged = wanted ? mergeLine(text, wanted, found) : null;
+    if (!merged && found.text !== text) return { clash: found.text };
+    lines[at] = moved ? null : merged;
+    if (moved) carried.set(ours.target[i] ?? -1, merged);
+  }
+
+  const anchored = new Set(theirs.anchor);
+  const isWanted = duplicateFilter(currentTexts, theirs.target, () => [textsOf(editedLines), ...history()]);
+  const insertions = new Map<number, MergeLine[]>();
+  for (const gap of gapsBetween(ours.anchor, editedLines.length)) {
+    const added = editedLines.slice(gap.newStart, gap.newEnd).flatMap((line, i) => {
+      const moved = carried.get(gap.newStart + i);
+      if (moved === undefined) return isWanted(line.text) ? [line] : [];
+      return moved ? [moved] : [];
+    });
+    if (added.length === 0) continue;
+    const from = (theirs.anchor.slice(0, gap.start).findLast((at) => at >= 0) ?? -1) + 1;
+    let to = from;
+    while (to < currentTexts.length && !anchored.has(to)) to++;
+    const places = placeAmong(textsOf(added), currentTexts.slice(from, to), history);
+    for (const [i, line] of added.entries()) addTo(insertions, from + (places[i] ?? 0), line);
+  }
+
+  const result = [...lines, null].flatMap((line, at) => [...(insertions.get(at) ?? []), ...(line ? [line] : [])]);
+  const pick = (has: (text: string) => boolean): boolean => {
+    const theirsDecides = current.text !== '' && (edited.text === '' || has(base.text) === has(edited.text));
+    return has(theirsDecides || (current.text !== '' && base.text === '') ? current.text : edited.text);
+  };
+  const closed = pick(endsWithBreak);
+  const parts = result.flatMap((line, i) => [
+    line.bytes ?? encode(line.text, encoding),
+    encode(closed || i < result.length - 1 ? line.lineBreak || lineBreak : '', encoding),
+  ]);
+  const mark = pick((text) => text.startsWith(BOM)) && (isWide(encoding) || sameForm) ? BOM : '';
+  return { bytes: concatBytes([encode(result.length > 0 || edited.text !== '' ? mark : '', encoding), ...parts]) };
+}
+
+function isWide(encoding: Encoding): string {
+  return encoding.startsWith('utf-16') ? encoding : '';
+}
+
+function linesOf(source: Source): MergeLine[] {
+  const slice = byteSlicer(source);
+  return splitLines(source.text).map((line) => ({
+    text: sliceOf(source.text, line),
+    lineBreak: source.text.slice(line.end, line.next),
+    bytes: slice(line.start, line.end),
+  }));
+}
+
+function textsOf(lines: readonly MergeLine[]): string[] {
+  return lines.map((line) => line.text);
+}
+
+/** Where each old line went. `anchor` covers lines kept or edited in place; `target` covers moved ones too. */
+function trace(before: readonly string[], after: readonly string[]): { anchor: number[]; target: number[] } {
+  const anchor = align(before, after);
+  const gaps = gapsBetween(anchor, after.length);
+  const arrivals = new Map<string, number[]>();
+  for (const gap of gaps) for (let at = gap.newStart; at < gap.newEnd; at++) addTo(arrivals, after[at] ?? '', at);
+  const target = anchor.map((at, i) => (at < 0 && before[i]?.trim() ? (arrivals.get(before[i])?.shift() ?? -1) : at));
+  const taken = new Set(target);
+  const indexes = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, i) => start + i);
+  for (const gap of gaps) {
+    const gone = indexes(gap.start, gap.end).filter((i) => target[i] === -1);
+    const fresh = indexes(gap.newStart, gap.newEnd).filter((at) => !taken.has(at));
+    for (const [i, at] of pairEditedLines(before, gone, after, fresh)) anchor[i] = target[i] = at;
+  }
+  return { anchor, target };
+}
+
+function mergeLine(base: string, wanted: MergeLine, found: MergeLine): MergeLine | null {
+  if (wanted.text === base || wanted.text === found.text) return found;
+  if (found.text === base) return { ...wanted, lineBreak: found.lineBreak };
+  const text = mergeWords(base, wanted.text, found.text);
+  return text === null ? null : { text, lineBreak: found.lineBreak };
+}
+
+/** A line that the other side has added too goes in once, unless the file has held it more often. */
+function duplicateFilter(
+  current: readonly string[],
+  known: readonly number[],
+  versions: History,
+): (text: string) => boolean {
+  const old = new Set(known);
+  const theirs = new Set(current.filter((text, at) => !old.has(at) && text.trim() !== ''));
+  const tally = (lines: readonly string[]): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const text of lines) if (theirs.has(text)) counts.set(text, (counts.get(text) ?? 0) + 1);
+    return counts;
+  };
+  const present = tally(current);
+  let earlier: Map<string, number>[] | undefined;
+  return (text) => {
+    const have = present.get(text);
+    if (have === undefined) return true;
+    earlier ??= versions().map(tally);
+    if (!earlier.some((counts) => (counts.get(text) ?? 0) > have)) return false;
+    present.set(text, have + 1);
+    return true;
+  };
+}
+
+/** For each of our lines, how many of the other side's lines at the same place go before it. */
+function placeAmong(ours: readonly string[], theirs: readonly string[], history: History): number[] {
+  if (theirs.length === 0) return ours.map(() => 0);
+  const versions = history().map((lines) => {
+    const positions = new Map(lines.map((text, i) => [text, i]));
+    return (text: string): number | undefined => (text.trim() === '' ? undefined : positions.get(text));
+  });
+  const precedes = (other: string, text: string): boolean | undefined => {
+    for (const positionOf of versions) {
+      const [a, b] = [positionOf(other), positionOf(text)];
+      if (a !== undefined && b !== undefined) return a < b;
+    }
+    return undefined;
+  };
+  // Indented lines continue the line above them, so ours must not come between.
+  let place = 0;
+  while (/^\s+\S/.test(theirs[place] ?? '') && precedes(theirs[place] ?? '', ours[0] ?? '') === undefined) place++;
+  return ours.map((text) => {
+    for (let at = place; at < theirs.length; at++) {
+      const verdict = precedes(theirs[at] ?? '', text);
+      if (verdict === false) break;
+      if (verdict) place = at + 1;
+    }
+    return place;
+  });
+}

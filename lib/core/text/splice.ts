@@ -1,0 +1,57 @@
+import { endsWithBreak, type Line, lineBreakOf, type Range } from './lines.js';
+import { BOM, byteSlicer, concatBytes, encode, type Source } from './source.js';
+
+/** Replaces a range of the original text. */
+export interface Splice extends Range {
+  readonly insert: string;
+}
+
+/** Bytes outside the splices are copied from the original, never encoded again. */
+export function applySplices(source: Source, splices: readonly Splice[]): Uint8Array {
+  const slice = byteSlicer(source);
+  return concatBytes(weave(source.text, splices, slice, (text) => encode(text, source.encoding)));
+}
+
+export function spliceText(text: string, splices: readonly Splice[]): string {
+  const keep = (start: number, end: number): string => text.slice(start, end);
+  return weave(text, splices, keep, (insert) => insert).join('');
+}
+
+function weave<T>(
+  text: string,
+  splices: readonly Splice[],
+  keep: (start: number, end: number) => T,
+  add: (insert: string) => T,
+): T[] {
+  const parts: T[] = [];
+  let position = 0;
+  for (const { start, end, insert } of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (start < position || end < start || end > text.length) throw new Error(`Splices overlap at offset ${start}.`);
+    parts.push(keep(position, start), add(insert));
+    position = end;
+  }
+  parts.push(keep(position, text.length));
+  return parts;
+}
+
+/** Inserts whole lines at the start of a line or at the end of the text, in the text's own form. */
+export function insertLines(text: string, offset: number, lines: readonly string[]): Splice {
+  const lineBreak = lineBreakOf(text);
+  const block = lines.join(lineBreak);
+  const afterOpenLine = offset === text.length && text !== '' && text !== BOM && !endsWithBreak(text);
+  return { start: offset, end: offset, insert: afterOpenLine ? lineBreak + block : block + lineBreak };
+}
+
+/** Removes lines by their one-based numbers. A text with no final line break still has none afterwards. */
+export function removeLines(lines: readonly Line[], numbers: ReadonlySet<number>): Splice[] {
+  const splices: Splice[] = [];
+  for (const first of numbers) {
+    if (numbers.has(first - 1)) continue;
+    let last = first;
+    while (numbers.has(last + 1)) last++;
+    const [before, from, to] = [lines[first - 2], lines[first - 1], lines[last - 1]];
+    if (from && to)
+      splices.push({ start: to.end === to.next && before ? before.end : from.start, end: to.next, insert: '' });
+  }
+  return splices;
+}
