@@ -1,0 +1,160 @@
+import { basename, dirname, join } from 'node:path';
+import type { StoreIdentity, StoreKind } from '../core/api.js';
+import { groupBy } from '../core/collections.js';
+import {
+  customMemoryDirectory,
+  DEFAULT_RETENTION_DAYS,
+  DISABLE_VARIABLE,
+  isMemoryOn,
+  settingOf,
+} from '../core/loading/settings.js';
+import { lastSegment, slugOf } from '../core/loading/slug.js';
+import { fingerprint } from '../core/text/words.js';
+import { isFolder, isWithin, realPath } from './files.js';
+import type { Host } from './host.js';
+import { findLayout, subfoldersOf } from './layout.js';
+import { matchProjects, type Place, type Project, placeAt, placesOf } from './projects.js';
+import { type SettingsReader, settingsReader } from './settings.js';
+import { rememberedPaths } from './state.js';
+import type { Transcript } from './transcripts.js';
+
+export interface StoreLocation extends StoreIdentity, Omit<Project, 'path'> {
+  readonly realDir: string;
+  readonly remembered: boolean;
+  /** Whether new sessions of the project read and write this store. */
+  readonly memoryOn: boolean;
+}
+
+export interface Catalog {
+  readonly stores: readonly StoreLocation[];
+  readonly transcripts: ReadonlyMap<string, Transcript>;
+  /** The shortest that any project sets, since one project's sweep takes everyone's transcripts. */
+  readonly retentionDays: number;
+  readonly projectsDir: string;
+}
+
+const AGENT_FOLDERS = [
+  ['agent-project', 'agent-memory'],
+  ['agent-local', 'agent-memory-local'],
+] as const;
+
+export function discover(
+  host: Host,
+  listTranscripts: (projectsDir: string, slugs: readonly string[]) => Transcript[],
+): Catalog {
+  const { projectsDir, slugs, agentsParent, onlyFolder } = findLayout(host);
+  const settings = settingsReader(host);
+  const remembered = rememberedPaths(host);
+  const transcripts = listTranscripts(projectsDir, slugs);
+  const sessionPlaces = placesOf(transcripts);
+  const storeSlugs = slugs.filter((slug) => isFolder(join(projectsDir, slug, 'memory')));
+
+  const projectStores = [...matchProjects(storeSlugs, transcripts, sessionPlaces)].map(
+    ([slug, project]): StoreLocation => {
+      const path = remembered.get(slug) ?? project.path;
+      const layers = settings(path ? { cwd: path, root: path } : undefined);
+      const memoryOn = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) && !customMemoryDirectory(layers, host.home);
+      const base = locate('project', slug, path ? lastSegment(path) : slug, join(projectsDir, slug, 'memory'), path);
+      return { ...base, ...project, path, remembered: remembered.has(slug), memoryOn };
+    },
+  );
+
+  // Only folders that there is a reason to believe in are looked at: the disk is never searched.
+  const started = new Set(sessionPlaces.map((place) => place.cwd));
+  const implied = [
+    ...sessionPlaces.map((place) => place.root),
+    ...projectStores.flatMap((store) => store.path ?? []),
+    host.cwd,
+  ];
+  const places = [...sessionPlaces, ...[...new Set(implied)].filter((cwd) => !started.has(cwd)).map(placeAt)].filter(
+    (place) => place.exists,
+  );
+
+  const candidates = onlyFolder
+    ? [folderLocation(onlyFolder, remembered)]
+    : [
+        ...projectStores,
+        ...(host.root ? [] : customStores(host, settings, places)),
+        ...(agentsParent ? agentStores('agent-user', join(agentsParent, 'agent-memory'), null) : []),
+        ...places.flatMap(({ cwd }) =>
+          AGENT_FOLDERS.flatMap(([kind, folder]) => agentStores(kind, join(cwd, '.claude', folder), cwd)),
+        ),
+      ];
+  const periods = [undefined, ...sessionPlaces.filter((place) => place.exists)].map(
+    (place) => settingOf(settings(place), 'cleanupPeriodDays') ?? DEFAULT_RETENTION_DAYS,
+  );
+  return {
+    stores: distinct(candidates.filter((store) => !host.sandbox || isWithin(host.sandbox, store.realDir))),
+    transcripts: new Map(transcripts.map((transcript) => [transcript.id, transcript])),
+    retentionDays: Math.min(...periods),
+    projectsDir,
+  };
+}
+
+/** A memory folder that the user named, outside any known project. */
+export function folderLocation(dir: string, remembered: ReadonlyMap<string, string>): StoreLocation {
+  const id = slugOf(realPath(dir));
+  const name = basename(basename(dir) === 'memory' ? dirname(dir) : dir);
+  const isAgent = AGENT_FOLDERS.some(([, folder]) => basename(dirname(dir)) === folder);
+  return {
+    ...locate(isAgent ? 'agent-user' : 'folder', id, name, dir, remembered.get(id) ?? null),
+    remembered: remembered.has(id),
+  };
+}
+
+function locate(kind: StoreKind, id: string, name: string, dir: string, path: string | null): StoreLocation {
+  return {
+    id,
+    kind,
+    name,
+    dir,
+    path,
+    realDir: realPath(dir),
+    otherFolders: [],
+    transcripts: [],
+    provenAt: null,
+    remembered: false,
+    memoryOn: true,
+  };
+}
+
+function agentStores(kind: StoreKind, parent: string, project: string | null): StoreLocation[] {
+  return subfoldersOf(parent).map((name) =>
+    locate(kind, `${kind}-${name}${project ? slugOf(project) : ''}`, name, join(parent, name), project),
+  );
+}
+
+function customStores(host: Host, settings: SettingsReader, places: readonly Place[]): StoreLocation[] {
+  const shared = customMemoryDirectory(settings(), host.home);
+  const users = groupBy([undefined, ...places], (place) => customMemoryDirectory(settings(place), host.home));
+  return [...users].flatMap(([dir, group]) => {
+    if (!dir || !isFolder(dir)) return [];
+    const folders = group.filter((place) => place !== undefined);
+    const roots = new Set(folders.map((place) => place.root));
+    const path = dir !== shared && roots.size === 1 ? (folders[0]?.root ?? null) : null;
+    return {
+      ...locate('custom', `custom${slugOf(realPath(dir))}`, lastSegment(path ?? dir), join(dir), path),
+      otherFolders: folders
+        .filter((place) => place.cwd !== path && place.transcripts.length > 0)
+        .map((place) => place.cwd),
+      transcripts: folders.flatMap((place) => place.transcripts),
+      memoryOn: isMemoryOn(settings(group[0]), host.env[DISABLE_VARIABLE]),
+    };
+  });
+}
+
+/** One entry for each real folder, under the name that is not a link, and with an id of its own. */
+function distinct(candidates: readonly StoreLocation[]): StoreLocation[] {
+  const ids = new Set<string>();
+  return [...groupBy(candidates, (store) => store.realDir).values()].flatMap((aliases) => {
+    const main =
+      aliases.find((store) => join(realPath(dirname(store.dir)), basename(store.dir)) === store.realDir) ?? aliases[0];
+    if (!main) return [];
+    const id = ids.has(main.id) ? `${main.id}-${fingerprint(main.realDir).slice(0, 6)}` : main.id;
+    ids.add(id);
+    const sharing = aliases.filter((store) => store === main || store.kind === 'project' || store.kind === 'custom');
+    const folders = sharing.flatMap((store) => [...(store.path ? [store.path] : []), ...store.otherFolders]);
+    const otherFolders = [...new Set(folders)].filter((folder) => folder !== main.path);
+    return { ...main, id, otherFolders, transcripts: [...new Set(sharing.flatMap((store) => store.transcripts))] };
+  });
+}

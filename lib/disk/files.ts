@@ -1,0 +1,87 @@
+import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { messageOf } from '../core/errors.js';
+import { MAX_FILE_BYTES } from '../core/limits.js';
+import { formatBytes } from '../core/text/words.js';
+
+const CAUSES: Readonly<Record<string, string>> = {
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EIO: 'the disk reported an error',
+  ELOOP: 'it is a link that leads back to itself',
+  ENOENT: 'it does not exist',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'part of its path is not a folder',
+  EBUSY: 'another program has it open',
+};
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Plain words for why a file operation failed. */
+export function causeOf(error: unknown): string {
+  const code = codeOf(error) ?? '';
+  return code in CAUSES ? `${CAUSES[code]} (${code})` : messageOf(error);
+}
+
+export function statOrNull(path: string): Stats | null {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return statOrNull(path)?.isDirectory() ?? false;
+}
+
+/** The path itself, made absolute, where it cannot be resolved. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Empty for a folder that is missing or cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Null when there is no such file. Refuses what would block, such as a pipe, or swell memory. */
+export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | null {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > limit)
+      throw new Error(`it is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}`);
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return null;
+    throw error;
+  }
+}
+
+/** Null when the file is missing or cannot be read. */
+export function readTextOrNull(path: string): string | null {
+  try {
+    return readBytes(path)?.toString('utf8') ?? null;
+  } catch {
+    return null;
+  }
+}

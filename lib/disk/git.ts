@@ -1,0 +1,39 @@
+import { execFileSync } from 'node:child_process';
+import { basename, dirname, join, resolve } from 'node:path';
+import { codeOf, readTextOrNull, realPath, statOrNull } from './files.js';
+import type { Host } from './host.js';
+
+/** The nearest folder, at or above `folder`, that is a git checkout. */
+export function checkoutOf(folder: string): string | null {
+  for (let at = folder; ; at = dirname(at)) {
+    if (statOrNull(join(at, '.git'))) return at;
+    if (dirname(at) === at) return null;
+  }
+}
+
+/** What Claude Code keys a store on: the repository root, which for a worktree is the main checkout, else the folder. */
+export function projectRootOf(folder: string): string {
+  const real = realPath(folder);
+  const checkout = checkoutOf(real);
+  if (!checkout) return real;
+  const gitDir = /^gitdir: *(.+)/.exec(readTextOrNull(join(checkout, '.git')) ?? '')?.[1];
+  // A submodule has no `commondir`, and so a store of its own.
+  const common = gitDir && readTextOrNull(resolve(checkout, gitDir, 'commondir'))?.trim();
+  if (!gitDir || !common) return checkout;
+  const shared = realPath(resolve(checkout, gitDir, common));
+  return basename(shared) === '.git' ? dirname(shared) : shared;
+}
+
+/** Whether git tracks any file in the folder. Where git cannot say, being inside a checkout counts. */
+export function isCheckedIn(dir: string, host: Host): boolean {
+  if (!checkoutOf(realPath(dir))) return false;
+  // The repository may be someone else's, and its configuration could name a program to run.
+  const args = ['-c', 'core.fsmonitor=false', '--no-optional-locks', 'ls-files', '--error-unmatch', '--', '.'];
+  const env = Object.fromEntries(Object.entries(host.env).filter(([name]) => !name.startsWith('GIT_')));
+  try {
+    execFileSync('git', args, { cwd: dir, env, stdio: 'ignore', timeout: 5000 });
+    return true;
+  } catch (error) {
+    return codeOf(error) !== undefined || (error as { status?: number }).status !== 1;
+  }
+}

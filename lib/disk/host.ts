@@ -1,0 +1,59 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Refusal } from '../core/errors.js';
+import { isFolder, realPath } from './files.js';
+
+/** Everything that the program takes from the machine. Nothing else reads the environment or the clock. */
+export interface Host {
+  readonly home: string;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly platform: NodeJS.Platform;
+  /** The folder of the organisation's managed settings. */
+  readonly managedDir: string;
+  /** `--root`: stores are looked for here instead of in the home. */
+  readonly root: string | null;
+  /** Nothing outside this folder is listed or written. */
+  readonly sandbox: string | null;
+  readonly readOnly: boolean;
+  now(): number;
+}
+
+const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: String.raw`C:\Program Files\ClaudeCode`,
+};
+
+export function thisMachine(options: { readonly root?: string; readonly readOnly?: boolean }): Host {
+  const { env, platform } = process;
+  const home = homedir();
+  const root = options.root === undefined ? null : realPath(expandHome(options.root, home));
+  if (options.root === '' || (root && !isFolder(root)))
+    throw new Refusal('bad-input', `--root: “${options.root}” is not a folder.`);
+  const managedDir = env.CLAUDE_MEMORY_ADMIN_MANAGED_DIR || (MANAGED_DIRS[platform] ?? '/etc/claude-code');
+  return {
+    home,
+    cwd: process.cwd(),
+    env,
+    platform,
+    managedDir,
+    root,
+    sandbox: root,
+    readOnly: options.readOnly ?? false,
+    now: Date.now,
+  };
+}
+
+export function expandHome(path: string, home: string): string {
+  return /^~(?:$|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
+}
+
+export function configDir(host: Host): string {
+  const moved = host.env.CLAUDE_CONFIG_DIR;
+  return moved ? resolve(host.cwd, expandHome(moved, host.home)) : join(host.home, '.claude');
+}
+
+/** Where this program keeps its own few files. */
+export function stateDir(host: Host): string {
+  return join(host.sandbox ?? host.home, '.claude-memory-admin');
+}

@@ -1,0 +1,89 @@
+import { isAbsolute } from 'node:path';
+import { addTo } from '../core/collections.js';
+import { isSlug, selfAndAncestors, slugOf } from '../core/loading/slug.js';
+import { isFolder } from './files.js';
+import { projectRootOf } from './git.js';
+import type { Transcript } from './transcripts.js';
+
+/** A folder in which sessions started, with the root that its store is keyed on. */
+export interface Place {
+  readonly cwd: string;
+  readonly root: string;
+  readonly exists: boolean;
+  readonly transcripts: Transcript[];
+}
+
+export interface Project {
+  /** Null unless a transcript proves it. */
+  readonly path: string | null;
+  readonly otherFolders: readonly string[];
+  readonly transcripts: readonly Transcript[];
+  /** The mtime of the newest transcript that proves the path. */
+  readonly provenAt: number | null;
+}
+
+export function placesOf(transcripts: readonly Transcript[]): Place[] {
+  const places = new Map<string, Place>();
+  for (const transcript of transcripts) {
+    const { cwd } = transcript;
+    if (!cwd) continue;
+    const place = places.get(cwd) ?? placeAt(cwd);
+    place.transcripts.push(transcript);
+    places.set(cwd, place);
+  }
+  return [...places.values()];
+}
+
+export function placeAt(cwd: string): Place {
+  const exists = isAbsolute(cwd) && isFolder(cwd);
+  return { cwd, root: exists ? projectRootOf(cwd) : cwd, exists, transcripts: [] };
+}
+
+interface Claim {
+  readonly transcript: Transcript;
+  readonly path: string | null;
+}
+
+/**
+ * Works out which project each store folder belongs to. A slug cannot be reversed, so a path counts only when it
+ * gives that slug. Transcripts are filed by the folder that a session started in, and stores by repository root.
+ */
+export function matchProjects(
+  storeSlugs: readonly string[],
+  transcripts: readonly Transcript[],
+  places: readonly Place[],
+): Map<string, Project> {
+  const stores = new Set(storeSlugs);
+  const placeOf = new Map(places.map((place) => [place.cwd, place]));
+  const claims = new Map<string, Claim[]>();
+  for (const transcript of transcripts) {
+    const place = placeOf.get(transcript.cwd ?? '');
+    const candidates = place ? [place.root, ...selfAndAncestors(place.cwd)] : [];
+    if (stores.has(transcript.slug)) {
+      const named = isSlug(transcript.slug) ? undefined : place?.root;
+      addTo(claims, transcript.slug, {
+        transcript,
+        path: candidates.find((path) => slugOf(path) === transcript.slug) ?? named ?? null,
+      });
+    }
+    // With the folder gone, only a branch name shows that the session ran inside a repository further up.
+    const wasInRepository = !place?.exists && !stores.has(transcript.slug) && (transcript.branch ?? 'HEAD') !== 'HEAD';
+    const root = (wasInRepository ? candidates : candidates.slice(0, 1)).find((path) => stores.has(slugOf(path)));
+    if (root && slugOf(root) !== transcript.slug) addTo(claims, slugOf(root), { transcript, path: root });
+  }
+  return new Map(storeSlugs.map((slug) => [slug, projectFrom(claims.get(slug) ?? [])]));
+}
+
+function projectFrom(claims: readonly Claim[]): Project {
+  const newest = claims.filter((claim) => claim.path).sort((a, b) => b.transcript.mtimeMs - a.transcript.mtimeMs)[0];
+  const path = newest?.path ?? null;
+  const folders = path
+    ? claims.flatMap(({ transcript }) => (transcript.cwd && transcript.cwd !== path ? [transcript.cwd] : []))
+    : [];
+  return {
+    path,
+    otherFolders: [...new Set(folders)].sort(),
+    transcripts: claims.map((claim) => claim.transcript),
+    provenAt: newest?.transcript.mtimeMs ?? null,
+  };
+}

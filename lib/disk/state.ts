@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { isRecord, parseRecord } from '../core/json.js';
+import { readTextOrNull } from './files.js';
+import { type Host, stateDir } from './host.js';
+
+export const STATE_VERSION = 1;
+
+/** Each is `<name>.json` in the state folder: `{ version, stores: { <store id>: … } }`. */
+export type StateName = 'remembered-paths' | 'dismissed';
+
+export function stateFile(host: Host, name: StateName): string {
+  return join(stateDir(host), `${name}.json`);
+}
+
+/** Null for a file that is damaged or of another version. */
+export function parseState(text: string): Map<string, unknown> | null {
+  const json = parseRecord(text);
+  return json?.version === STATE_VERSION && isRecord(json.stores) ? new Map(Object.entries(json.stores)) : null;
+}
+
+function readState(host: Host, name: StateName): Map<string, unknown> {
+  return parseState(readTextOrNull(stateFile(host, name)) ?? '') ?? new Map();
+}
+
+export function rememberedPaths(host: Host): Map<string, string> {
+  const entries = [...readState(host, 'remembered-paths')];
+  return new Map(
+    entries.flatMap(([id, entry]) => (isRecord(entry) && typeof entry.path === 'string' ? [[id, entry.path]] : [])),
+  );
+}
+
+export function keysIn(entry: unknown): string[] {
+  return Array.isArray(entry) ? entry.filter((key) => typeof key === 'string') : [];
+}
+
+export function dismissals(host: Host): Map<string, Set<string>> {
+  return new Map([...readState(host, 'dismissed')].map(([id, entry]) => [id, new Set(keysIn(entry))]));
+}

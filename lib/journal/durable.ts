@@ -1,0 +1,56 @@
+import { closeSync, fsyncSync, lstatSync, openSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { codeOf } from '../disk/files.js';
+
+/** Owner-only, since what passes through the journal can hold secrets. Never writes through a link. */
+export function writeDurably(path: string, data: Uint8Array | string): void {
+  removeIfPresent(path);
+  const descriptor = openSync(path, 'wx', 0o600);
+  try {
+    writeFileSync(descriptor, data);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Readers see the old content or the new, never part of it. */
+export function replaceDurably(path: string, data: string): void {
+  writeDurably(`${path}.tmp`, data);
+  renameSync(`${path}.tmp`, path);
+}
+
+/** Makes a file's content, or a folder's renames, survive a power cut. */
+export function flush(path: string): void {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    fsyncSync(descriptor);
+  } catch (error) {
+    // Windows and some network disks cannot flush a folder.
+    if (!['EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP', 'EBADF', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+export function removeIfPresent(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+/** True for a broken link too. */
+export function isPresent(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** For tidying up, where failure must not hide the outcome of the work itself. */
+export function attempt(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The next command to take the lock tidies up again.
+  }
+}
