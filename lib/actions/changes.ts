@@ -1,0 +1,65 @@
+import type { Applied, Operation, Preview } from '../core/api.js';
+import { maskSecrets } from '../core/memory/secrets.js';
+import { effectsOf } from '../core/plans/effects.js';
+import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
+import { planChange } from '../core/plans/planner.js';
+import type { ChangeRequest } from '../core/plans/request.js';
+import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
+import { decode } from '../core/text/source.js';
+import { shorten } from '../core/text/words.js';
+import { isCheckedIn } from '../disk/git.js';
+import { commit } from '../journal/commit.js';
+import { targetOf } from '../journal/confine.js';
+import { describeLog, readRecords } from '../journal/log.js';
+import { planUndo, undoable } from '../journal/undo.js';
+import type { OpenStore } from './workspace.js';
+
+const MAX_QUOTED_LINE = 300;
+
+export function planRequest({ store, journal }: OpenStore, request: ChangeRequest): Plan {
+  const plan = request.kind === 'undo' ? planUndo(journal, request.id) : planChange(store, request);
+  // What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named.
+  const detours = plan.changes.flatMap(({ path, before, after }) => {
+    const target = targetOf(journal, path, before !== null && after !== null);
+    return target === targetOf(journal, path, false) ? [] : [`${path} is a link, so the edit goes to ${target}.`];
+  });
+  return { ...plan, remarks: [...plan.remarks, ...detours] };
+}
+
+export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Preview, 'plan'> {
+  const projected = projectStore(store, plan.changes);
+  const { demoted, droppedLines, brokenLinks } = effectsOf(store, projected);
+  const quote = (line: string): string => shorten(maskSecrets(line).trim(), MAX_QUOTED_LINE);
+  return {
+    label: maskSecrets(plan.label),
+    changes: plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) })),
+    before: store.load.meter,
+    after: projected.load.meter,
+    demoted,
+    droppedLines: droppedLines.map(quote),
+    brokenLinks: brokenLinks.map((link) => ({ ...link, text: quote(link.text) })),
+    remarks: plan.remarks,
+    inGit: isCheckedIn(journal.dir, journal.host),
+  };
+}
+
+export async function applyPlan({ journal }: Pick<OpenStore, 'journal'>, plan: Plan): Promise<Applied> {
+  // Two previews of one undo must not both go through.
+  const stillUndoable = (): void => void (plan.undoes && undoable(describeLog(readRecords(journal.dir)), plan.undoes));
+  const { id, label, changes } = await commit(journal, plan, stillUndoable);
+  return { id, label, changes: changes.map(summarise) };
+}
+
+/** Newest first. */
+export function listOperations({ journal }: OpenStore): Operation[] {
+  return describeLog(readRecords(journal.dir)).map(({ first: _first, ...operation }) => operation);
+}
+
+/** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */
+function maskedHunks(change: Change): DiffLine[][] {
+  const [before = '', after = ''] = [change.before, change.after].map((bytes) => (bytes ? decode(bytes).text : ''));
+  const [old, next] = [lineTexts(maskSecrets(before)), lineTexts(maskSecrets(after))];
+  return diffHunks(before, after).map((hunk) =>
+    hunk.map((line) => ({ ...line, text: (line.kind === 'added' ? next : old)[line.line - 1] ?? '' })),
+  );
+}

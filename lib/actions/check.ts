@@ -1,0 +1,74 @@
+import type { IndexVerdict } from '../core/api.js';
+import { checkStore } from '../core/rules/check.js';
+import type { Finding } from '../core/rules/finding.js';
+import { formatNumber } from '../core/text/words.js';
+import { isFolder } from '../disk/files.js';
+import { listProjectFiles, MAX_PROJECT_FILES } from '../disk/project-files.js';
+import { keysIn } from '../disk/state.js';
+import { updateState } from '../journal/state.js';
+import type { OpenStore } from './workspace.js';
+
+export interface Checked {
+  readonly findings: Finding[];
+  readonly dismissed: Finding[];
+  readonly pathCheckProblem: string | null;
+}
+
+const DAY_MS = 86_400_000;
+
+export function check(opened: OpenStore, options: { readonly advice: boolean; readonly paths: boolean }): Checked {
+  const { location, survey, store, unrecovered } = opened;
+  const project = options.paths ? projectFilesOf(location.path) : { files: null, problem: null };
+  const daysLeft = daysUntilSwept(opened);
+  const all = checkStore(
+    store,
+    {
+      sessionIds: location.kind === 'folder' ? null : survey.transcripts,
+      sessionCount: location.transcripts.length,
+      memoryOn: location.memoryOn,
+      provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
+      projectFiles: project.files,
+      unrecovered,
+    },
+    options.advice,
+  );
+  const isDismissed = (finding: Finding): boolean => survey.dismissed.get(location.id)?.has(finding.key) ?? false;
+  return {
+    findings: all.filter((finding) => !isDismissed(finding)),
+    dismissed: all.filter(isDismissed),
+    pathCheckProblem: project.problem,
+  };
+}
+
+export function daysUntilSwept({ location, survey, journal }: OpenStore): number | null {
+  if (location.provenAt === null) return null;
+  return Math.max(0, Math.ceil(survey.retentionDays - (journal.host.now() - location.provenAt) / DAY_MS));
+}
+
+/** Null when no index would be sent. */
+export function indexVerdict({ store }: OpenStore): IndexVerdict | null {
+  const { lastLoadedLine, truncated, loadedLines } = store.load.meter;
+  return loadedLines === 0 ? null : { lastLoadedLine, truncated, loadedLines };
+}
+
+export async function setDismissed(
+  { location, journal }: OpenStore,
+  keys: readonly string[],
+  dismissed: boolean,
+): Promise<void> {
+  await updateState(journal.host, 'dismissed', location.id, (entry) => {
+    const kept = new Set(keysIn(entry));
+    for (const key of keys) kept[dismissed ? 'add' : 'delete'](key);
+    return kept.size > 0 ? [...kept] : undefined;
+  });
+}
+
+function projectFilesOf(path: string | null): { files: string[] | null; problem: string | null } {
+  if (!path) return { files: null, problem: 'The project’s folder is not known, so paths were not checked.' };
+  if (!isFolder(path)) return { files: null, problem: `${path} is not on this machine, so paths were not checked.` };
+  const files = listProjectFiles(path);
+  return {
+    files,
+    problem: files ? null : `${path} holds over ${formatNumber(MAX_PROJECT_FILES)} files, so paths were not checked.`,
+  };
+}

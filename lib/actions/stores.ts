@@ -1,0 +1,131 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { MemorySummary, SectionView, StoreDetail, StoreIdentity, StoreSummary } from '../core/api.js';
+import { compareText } from '../core/collections.js';
+import { Refusal } from '../core/errors.js';
+import { hookOf } from '../core/memory/listing.js';
+import type { Note } from '../core/memory/note.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
+import { maskSecrets } from '../core/memory/secrets.js';
+import type { Store } from '../core/memory/store.js';
+import { spotAt } from '../core/plans/spot.js';
+import { RULES } from '../core/rules/check.js';
+import type { Finding } from '../core/rules/finding.js';
+import { shorten } from '../core/text/words.js';
+import { isFolder } from '../disk/files.js';
+import { isCheckedIn } from '../disk/git.js';
+import { expandHome } from '../disk/host.js';
+import { describeLog, readRecords } from '../journal/log.js';
+import { updateState } from '../journal/state.js';
+import { check, daysUntilSwept, indexVerdict } from './check.js';
+import type { OpenStore, Survey, Workspace } from './workspace.js';
+
+const MAX_SUMMARY_TEXT = 2000;
+
+export function identityOf({ location: { id, kind, name, dir, path } }: OpenStore): StoreIdentity {
+  return { id, kind, name, dir, path };
+}
+
+export async function listStores(workspace: Workspace, survey: Survey): Promise<StoreSummary[]> {
+  const opened = await workspace.openAll(survey);
+  const summaries = opened.map((one) => summaryOf(one, check(one, { advice: false, paths: false }).findings));
+  return summaries.sort((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()) || compareText(a.id, b.id));
+}
+
+function summaryOf(opened: OpenStore, findings: readonly Finding[]): StoreSummary {
+  const { notes, indexState, load } = opened.store;
+  const errors = findings.filter((finding) => finding.severity === 'error').length;
+  const warnings = findings.filter((finding) => finding.severity === 'warning').length;
+  const severity = errors > 0 ? 'error' : warnings > 0 ? 'warning' : null;
+  return { ...identityOf(opened), memoryCount: notes.size, severity, errors, warnings, indexState, meter: load.meter };
+}
+
+export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {
+  const { location, survey, store, journal } = opened;
+  const checked = check(opened, { advice: true, paths });
+  return {
+    ...summaryOf(opened, checked.findings),
+    ...checked,
+    index: indexVerdict(opened),
+    project: {
+      pathSource: location.remembered ? 'remembered' : location.path ? 'transcripts' : null,
+      canRemember: canRemember(opened),
+      otherFolders: location.otherFolders,
+      sessionCount: location.transcripts.length,
+      retentionDays: survey.retentionDays,
+      daysLeft: daysUntilSwept(opened),
+      inGit: isCheckedIn(journal.dir, journal.host),
+    },
+    memories: listMemories(store),
+    sections: sectionsOf(store),
+    rules: RULES.map(({ id, title, why, fixAll }) => ({ id, title, why, fixAll })),
+    undoCount: describeLog(readRecords(journal.dir)).filter((entry) => entry.first.id === entry.id && !entry.undone)
+      .length,
+  };
+}
+
+/** As the index orders them, then each hub's notes, then the orphans. */
+export function listMemories(store: Store): MemorySummary[] {
+  const place = (note: Note): [holder: string, offset: number] => {
+    const pointer = store.pointersTo.get(note.file)?.[0];
+    return pointer ? [pointer.holder === INDEX_FILE ? '0' : `1${pointer.holder}`, pointer.start] : ['2', 0];
+  };
+  const notes = [...store.notes.values()].map((note) => ({ note, place: place(note) }));
+  notes.sort((a, b) => compareText(a.place[0], b.place[0]) || a.place[1] - b.place[1]);
+  return notes.map(({ note }) => memoryOf(store, note));
+}
+
+function memoryOf(store: Store, note: Note): MemorySummary {
+  const pointer = store.pointersTo.get(note.file)?.[0];
+  const listing = pointer && store.listings.get(pointer.holder);
+  const brief = (text: string | null | undefined): string | null =>
+    text ? shorten(maskSecrets(text), MAX_SUMMARY_TEXT) : null;
+  return {
+    file: note.file,
+    name: brief(note.name),
+    description: brief(note.description),
+    type: brief(note.type),
+    reach: store.reach.get(note.file) ?? 'orphan',
+    title: brief(pointer?.label?.replace(/\\([^\w\s])/g, '$1')),
+    hook: brief(listing && hookOf(listing, pointer)),
+    section: brief(pointer?.holder === INDEX_FILE ? (pointer.section?.title ?? INDEX_FILE) : pointer?.holder),
+    isHub: store.listings.has(note.file),
+    bytes: note.bytes,
+    inbound: new Set(store.backlinks.get(note.file)?.map((link) => link.holder)).size,
+    date: new Date(note.modifiedMs ?? note.mtimeMs).toISOString(),
+    dateSource: note.modifiedMs === null ? 'mtime' : 'modified',
+  };
+}
+
+function sectionsOf({ index, listings, load }: Store): SectionView[] {
+  const listing = listings.get(INDEX_FILE);
+  if (!index || !listing) return [];
+  return listing.sections.map(({ title, line }) => {
+    const start = listing.document.lines[line - 1]?.start ?? 0;
+    return {
+      title: shorten(maskSecrets(title), 200),
+      at: spotAt(index, start),
+      loaded: start >= load.start && start < load.end,
+    };
+  });
+}
+
+function canRemember({ location }: OpenStore): boolean {
+  return location.kind === 'project' || location.kind === 'folder';
+}
+
+/** Keeps a project's path for when its transcripts are gone. Null forgets it. */
+export async function rememberPath(opened: OpenStore, typed: string | null): Promise<void> {
+  const { host } = opened.journal;
+  if (!canRemember(opened)) throw new Refusal('bad-input', 'Only a project’s own store has a path to remember.');
+  let path = typed;
+  // What transcripts prove is accepted as it is, even if it is a folder of another machine.
+  if (typed !== null && typed !== opened.location.path) {
+    path = expandHome(typed.trim(), host.home);
+    if (!isAbsolute(path))
+      throw new Refusal('bad-input', 'Give the whole path of the folder, from the top of the disk or from ~.');
+    if (!isFolder(path)) throw new Refusal('bad-input', `${path} is not a folder.`);
+    path = resolve(path);
+  }
+  const entry = path === null ? undefined : { path, rememberedAt: new Date(host.now()).toISOString() };
+  await updateState(host, 'remembered-paths', opened.location.id, () => entry);
+}

@@ -1,0 +1,47 @@
+import { COMMON_FLAGS, type Command, type Flag } from './command.js';
+import { print, styled } from './terminal.js';
+
+const PROGRAM = 'claude-memory-admin';
+const STORE_HELP = 'STORE is a memory folder, a project folder, or a name or id from `list`.';
+
+function printRows(title: string, rows: readonly (readonly [string, string])[]): void {
+  if (rows.length === 0) return;
+  print();
+  print(styled('bold', title));
+  for (const [left, right] of rows) print(`  ${left.padEnd(22)}${right}`);
+}
+
+function printFlags(title: string, flags: Readonly<Record<string, Flag>>): void {
+  const spell = (name: string, { short, value }: Flag): string =>
+    `${short ? `-${short},` : '   '} --${name} ${value ?? ''}`;
+  printRows(
+    title,
+    Object.entries(flags).map(([name, flag]) => [spell(name, flag), flag.help]),
+  );
+}
+
+export function usageOf(command: Command): string {
+  return [PROGRAM, command.name, command.usage, '[options]'].filter(Boolean).join(' ');
+}
+
+export function printHelp(command: Command, all: readonly Command[]): void {
+  const isMain = command.name === '';
+  print(`Usage: ${isMain ? `${PROGRAM} [COMMAND] [options]` : usageOf(command)}`);
+  print();
+  if (isMain) {
+    print('See what Claude Code really loads, and fix it without losing anything.');
+    printRows(
+      'Commands',
+      all.map(({ name, usage, summary }) => [name ? `${name} ${usage}` : '(none)', summary]),
+    );
+  } else {
+    print(`${command.summary.charAt(0).toUpperCase()}${command.summary.slice(1)}.`);
+    for (const line of command.details ?? []) print(line);
+  }
+  printFlags(isMain ? 'Options for the app' : 'Options', command.flags);
+  printFlags('Options for every command', COMMON_FLAGS);
+  if (isMain || command.usage.includes('STORE')) {
+    print();
+    print(STORE_HELP);
+  }
+}

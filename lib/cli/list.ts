@@ -1,0 +1,53 @@
+import { listMemories, listStores } from '../actions/stores.js';
+import type { StoreSummary } from '../core/api.js';
+import { percentFull } from '../core/memory/meter-text.js';
+import { count, oneLine } from '../core/text/words.js';
+import { type Command, EXIT } from './command.js';
+import { printTable } from './format.js';
+import { startSession } from './session.js';
+import { type Piece, printJson, styled, tell } from './terminal.js';
+
+export const listCommand: Command = {
+  name: 'list',
+  usage: '[STORE]',
+  summary: 'list the stores, or the memories of one',
+  words: [0, 1],
+  flags: {},
+  async run(args) {
+    const { workspace, survey, open } = await startSession(args);
+    const [reference] = args.words;
+    if (reference === undefined) {
+      const stores = await listStores(workspace, survey);
+      const rows = stores.map((store) => [
+        store.name,
+        store.kind,
+        String(store.memoryCount),
+        percentFull(store.meter),
+        healthOf(store),
+        styled('dim', store.id),
+      ]);
+      if (args.has('json')) printJson({ stores });
+      else if (rows.length === 0)
+        tell(`There is no memory store in ${survey.projectsDir}. Try --demo to see the app with samples.`);
+      else printTable(['STORE', 'KIND', 'MEMORIES', 'INDEX', 'HEALTH', 'ID'], rows);
+      return EXIT.fine;
+    }
+
+    const memories = listMemories((await open(reference)).store);
+    const rows = memories.map(({ file, type, reach, description }) => [
+      file,
+      type ?? '-',
+      reach === 'past-cutoff' || reach === 'orphan' ? styled(reach === 'orphan' ? 'yellow' : 'red', reach) : reach,
+      oneLine(description ?? ''),
+    ]);
+    if (args.has('json')) printJson({ memories });
+    else if (rows.length === 0) tell('This store has no memories.');
+    else printTable(['FILE', 'TYPE', 'REACH', 'DESCRIPTION'], rows, true);
+    return EXIT.fine;
+  },
+};
+
+function healthOf({ errors, warnings }: StoreSummary): Piece {
+  if (errors > 0) return styled('red', count(errors, 'error'));
+  return warnings > 0 ? styled('yellow', count(warnings, 'warning')) : 'fine';
+}

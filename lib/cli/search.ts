@@ -1,0 +1,45 @@
+import { search } from '../actions/search.js';
+import type { SearchResult } from '../core/api.js';
+import { Refusal } from '../core/errors.js';
+import { count } from '../core/text/words.js';
+import { ANY_NUMBER, type Command, EXIT, wholeNumber } from './command.js';
+import { startSession } from './session.js';
+import { type Piece, print, printJson, styled, tell } from './terminal.js';
+
+const SHOWN = 20;
+const EVERY_RESULT = 1_000_000;
+
+export const searchCommand: Command = {
+  name: 'search',
+  usage: 'QUERY',
+  summary: 'search names, descriptions, bodies and hooks in every store',
+  details: ['Every word must be there, in any order. Double quotes inside QUERY keep a phrase together.'],
+  words: [1, ANY_NUMBER],
+  flags: { limit: { value: 'N', help: `print the best N results (default ${SHOWN}; all with --json)` } },
+  async run(args) {
+    const query = args.words.join(' ').trim();
+    if (query === '') throw new Refusal('bad-input', 'Give some words to search for.');
+    const limit = wholeNumber(args, 'limit', 1, EVERY_RESULT) ?? (args.has('json') ? EVERY_RESULT : SHOWN);
+    const { results, total } = await search((await startSession(args)).workspace, query, 0, limit);
+    if (args.has('json')) {
+      printJson({ results, total });
+      return EXIT.fine;
+    }
+    for (const result of results) {
+      print(styled('dim', `${result.storeName}  `), styled('cyan', result.file));
+      print('  ', ...highlighted(result));
+    }
+    if (total === 0) tell(`No memory holds every word of “${query}”.`);
+    if (total > results.length)
+      tell(`These are the best ${results.length} of ${count(total, 'result')}. Use --limit for more.`);
+    return EXIT.fine;
+  },
+};
+
+function highlighted({ snippet, highlights }: SearchResult): Piece[] {
+  const marked = highlights.flatMap(({ start, end }, i) => [
+    snippet.slice(highlights[i - 1]?.end ?? 0, start),
+    styled('bold', snippet.slice(start, end)),
+  ]);
+  return [...marked, snippet.slice(highlights.at(-1)?.end ?? 0)];
+}

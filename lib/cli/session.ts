@@ -1,0 +1,19 @@
+import { findStore } from '../actions/find-store.js';
+import { type OpenStore, type Survey, Workspace } from '../actions/workspace.js';
+import { thisMachine } from '../disk/host.js';
+import type { Arguments } from './command.js';
+
+export interface Session {
+  readonly workspace: Workspace;
+  readonly survey: Survey;
+  open(reference: string): Promise<OpenStore>;
+}
+
+/** Every command starts by rolling back what a dead process left, in every store, unless it may not write. */
+export async function startSession(args: Arguments): Promise<Session> {
+  const host = thisMachine({ root: args.value('root'), readOnly: args.has('read-only') || args.has('dry-run') });
+  const workspace = new Workspace(host);
+  const survey = workspace.survey();
+  for (const location of survey.stores) await workspace.recover(location);
+  return { workspace, survey, open: async (reference) => workspace.open(findStore(host, survey, reference), survey) };
+}

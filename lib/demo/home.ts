@@ -1,0 +1,1 @@
+export function writeDemoHome(_home: string, _now: number): void {}

@@ -1,0 +1,39 @@
+import { readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, extname, join } from 'node:path';
+import { PACKAGE_DIR } from '../disk/package.js';
+
+export interface Asset {
+  readonly file: string;
+  readonly type: string;
+}
+
+const TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.mjs': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+};
+
+/** Every file that is served, by URL path. A request never names a file; it can only pick from this list. */
+export function listAssets(): Map<string, Asset> {
+  const { resolve } = createRequire(import.meta.url);
+  const files = new Map([
+    ['/', join(PACKAGE_DIR, 'public', 'index.html')],
+    ['/icon.svg', join(PACKAGE_DIR, 'public', 'icon.svg')],
+    ['/vendor/marked.js', join(dirname(resolve('marked')), 'marked.esm.js')],
+    ['/vendor/dompurify.js', join(dirname(resolve('dompurify')), 'purify.es.mjs')],
+  ]);
+  for (const folder of ['dist/public', 'dist/lib/core', 'styles']) {
+    for (const name of readdirSync(join(PACKAGE_DIR, folder), { recursive: true, encoding: 'utf8' })) {
+      files.set(`/${folder.replace('dist/', '')}/${name.replaceAll('\\', '/')}`, join(PACKAGE_DIR, folder, name));
+    }
+  }
+  return new Map(
+    [...files].flatMap(([path, file]) => {
+      const type = TYPES[extname(file)];
+      return type ? [[path, { file, type }]] : [];
+    }),
+  );
+}

@@ -1,0 +1,95 @@
+import { listOperations } from '../actions/changes.js';
+import { setDismissed } from '../actions/check.js';
+import { Previews } from '../actions/previews.js';
+import { readFile } from '../actions/read-file.js';
+import { search } from '../actions/search.js';
+import { describeStore, listStores, rememberPath } from '../actions/stores.js';
+import type { OpenStore, Workspace } from '../actions/workspace.js';
+import type { StoreList } from '../core/api.js';
+import { Refusal } from '../core/errors.js';
+import { changeRequest } from '../core/plans/request.js';
+import { flag, listOf, nullable, objectOf, type Shape, singleLine, text } from '../core/shape.js';
+import { packageVersion } from '../disk/package.js';
+
+export interface Call {
+  /** The `:id` part of the path. */
+  readonly id: string;
+  readonly query: URLSearchParams;
+  readonly body: unknown;
+}
+
+export interface Route {
+  readonly method: 'GET' | 'POST';
+  handle(call: Call): Promise<object>;
+}
+
+const PAGE_SIZE = 50;
+const MAX_PAGE_SIZE = 500;
+
+const applyBody = objectOf<{ plan: string }>({ plan: text });
+const dismissBody = objectOf<{ keys: string[]; dismissed: boolean }>({ keys: listOf(findingKey), dismissed: flag });
+const pathBody = objectOf<{ path: string | null }>({ path: nullable(singleLine) });
+
+export function createRoutes(workspace: Workspace, demo: boolean): Map<string, Route> {
+  const { host } = workspace;
+  const previews = new Previews();
+  const version = packageVersion();
+  const get = (read: (opened: OpenStore, query: URLSearchParams) => object): Route => ({
+    method: 'GET',
+    handle: async ({ id, query }) => read(await workspace.openById(id), query),
+  });
+  const post = <T>(shape: Shape<T>, act: (opened: OpenStore, body: T) => unknown): Route => ({
+    method: 'POST',
+    async handle({ id, body }) {
+      const input = shape(body, 'body');
+      return (await act(await workspace.openById(id), input)) ?? {};
+    },
+  });
+
+  const stores = async (): Promise<StoreList> => {
+    const survey = workspace.survey();
+    const app = {
+      version,
+      demo,
+      readOnly: host.readOnly,
+      home: host.home,
+      root: host.root,
+      searched: survey.projectsDir,
+    };
+    return { stores: await listStores(workspace, survey), app };
+  };
+  const results = ({ query }: Call): Promise<object> =>
+    search(
+      workspace,
+      query.get('q') ?? '',
+      numberIn(query, 'offset', 0, 0, 1e9),
+      numberIn(query, 'limit', PAGE_SIZE, 1, MAX_PAGE_SIZE),
+    );
+
+  return new Map<string, Route>([
+    ['/api/stores', { method: 'GET', handle: stores }],
+    ['/api/search', { method: 'GET', handle: results }],
+    ['/api/stores/:id', get((opened, query) => describeStore(opened, query.get('paths') === '1'))],
+    ['/api/stores/:id/file', get((opened, query) => readFile(opened, text(query.get('path'), 'path')))],
+    ['/api/stores/:id/log', get((opened) => ({ operations: listOperations(opened) }))],
+    ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],
+    ['/api/stores/:id/apply', post(applyBody, (opened, { plan }) => previews.apply(opened, plan))],
+    [
+      '/api/stores/:id/dismiss',
+      post(dismissBody, (opened, { keys, dismissed }) => setDismissed(opened, keys, dismissed)),
+    ],
+    ['/api/stores/:id/path', post(pathBody, (opened, { path }) => rememberPath(opened, path))],
+  ]);
+}
+
+function findingKey(value: unknown, where: string): string {
+  if (!/^[\da-f]{16}$/.test(text(value, where)))
+    throw new Refusal('bad-input', `${where} must be the key of a finding.`);
+  return String(value);
+}
+
+function numberIn(query: URLSearchParams, name: string, fallback: number, least: number, most: number): number {
+  const value = Number(query.get(name) ?? fallback);
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new Refusal('bad-input', `${name} must be a whole number from ${least} to ${most}.`);
+}

@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { type AddressInfo, createServer as createProbe } from 'node:net';
+import type { Workspace } from '../actions/workspace.js';
+import { messageOf, Refusal } from '../core/errors.js';
+import { causeOf, codeOf } from '../disk/files.js';
+import { listAssets } from './assets.js';
+import { admit, readJson, SAFETY_HEADERS } from './guard.js';
+import { asHttpError, HttpError } from './http-error.js';
+import { createRoutes } from './routes.js';
+
+export interface ServerOptions {
+  readonly port: number;
+  /** Whether to move on to the next free port. */
+  readonly orNext: boolean;
+  readonly token: string | null;
+  readonly demo: boolean;
+  onBug(error: unknown): void;
+}
+
+const JSON_TYPE = 'application/json; charset=utf-8';
+const PORTS_TO_TRY = 100;
+
+export async function startServer(
+  workspace: Workspace,
+  options: ServerOptions,
+): Promise<{ server: Server; port: number }> {
+  const routes = createRoutes(workspace, options.demo);
+  const assets = listAssets();
+
+  async function answer(
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<[type: string, body: string | Buffer]> {
+    const url = admit(request, options.token);
+    const [, id, rest = ''] = /^\/api\/stores\/([^/]+)(\/[^/]+)?$/.exec(url.pathname) ?? [];
+    const route = routes.get(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
+    const asset = assets.get(url.pathname);
+    const method = route?.method ?? 'GET';
+    if ((route || asset) && request.method !== method && !(request.method === 'HEAD' && method === 'GET')) {
+      response.setHeader('allow', method);
+      throw new HttpError(405, 'wrong-method', `Use ${method} here.`);
+    }
+    if (asset) return [asset.type, await readFile(asset.file)];
+    if (!route) throw new HttpError(404, 'not-found', 'There is nothing at this address.');
+    const body = method === 'POST' ? await readJson(request) : null;
+    return [JSON_TYPE, JSON.stringify(await route.handle({ id: decodeId(id ?? ''), query: url.searchParams, body }))];
+  }
+
+  const server = createServer(async (request, response) => {
+    const send = (status: number, type: string, body: string | Buffer): void => {
+      response
+        .writeHead(status, { ...SAFETY_HEADERS, 'content-type': type, 'content-length': Buffer.byteLength(body) })
+        .end(body);
+    };
+    try {
+      send(200, ...(await answer(request, response)));
+    } catch (error) {
+      const known = asHttpError(error);
+      if (!known) options.onBug(error);
+      const { status, code, message } = known ?? new HttpError(500, 'internal', messageOf(error));
+      // What is left of a refused body is discarded unread, so that the caller gets to see the answer.
+      request.resume();
+      send(status, JSON_TYPE, JSON.stringify({ error: { code, message } }));
+    }
+  });
+  return { server, port: await listen(server, options) };
+}
+
+function decodeId(id: string): string {
+  try {
+    return decodeURIComponent(id);
+  } catch {
+    throw new HttpError(400, 'bad-request', 'The store id has a bad % escape.');
+  }
+}
+
+async function listen(server: Server, { port: first, orNext }: ServerOptions): Promise<number> {
+  for (let port = first; port < first + (orNext ? PORTS_TO_TRY : 1); port++) {
+    try {
+      if (port !== 0 && (await isTakenOnIpv6(port))) continue;
+      await once(server.listen(port, '127.0.0.1'), 'listening');
+      return (server.address() as AddressInfo).port;
+    } catch (error) {
+      if (codeOf(error) !== 'EADDRINUSE')
+        throw new Refusal('setup', `Cannot listen on port ${port}: ${causeOf(error)}.`);
+    }
+  }
+  const taken = orNext ? `Ports ${first} to ${first + PORTS_TO_TRY - 1} are all` : `Port ${first} is already`;
+  throw new Refusal('setup', `${taken} in use. Choose another with --port.`);
+}
+
+/** Browsers try ::1 first for localhost, so a program listening only there would get our visitors. */
+async function isTakenOnIpv6(port: number): Promise<boolean> {
+  const probe = createProbe();
+  try {
+    await once(probe.listen(port, '::1'), 'listening');
+    await once(probe.close(), 'close');
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'EADDRINUSE';
+  }
+}
