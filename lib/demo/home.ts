@@ -1,1 +1,84 @@
-export function writeDemoHome(_home: string, _now: number): void {}
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { slugOf } from '../core/loading/slug.js';
+import { INDEX_FILE, NOTE_TYPES, withoutTypePrefix } from '../core/memory/paths.js';
+import { billingApi } from './billing-api.js';
+import { mobileApp } from './mobile-app.js';
+import { addWorktree, createRepository, track } from './repository.js';
+import { DAY_MS, type Memory, type SampleProject, type SampleStore, type Session } from './sample.js';
+import { agentStores, dataPipeline, designTokens, infra, unprovenStore } from './small-stores.js';
+import { storefront } from './storefront.js';
+import { WORKTREE } from './storefront-sessions.js';
+
+/** Fills an empty folder with the home of a developer who has used Claude Code for some months. */
+export function writeDemoHome(home: string, now: number): void {
+  const storeOf = (name: string): string =>
+    join(home, '.claude', 'projects', slugOf(join(home, 'code', name)), 'memory');
+  for (const project of [storefront(now), billingApi, mobileApp(now), dataPipeline, designTokens, infra]) {
+    writeProject(home, project, now);
+    const { name, memoryDirectory, store } = project;
+    writeStore(memoryDirectory ? join(home, memoryDirectory) : storeOf(name), store, now);
+  }
+  // As if copied from another machine: nothing here says which folder it belonged to.
+  writeStore(join(home, '.claude', 'projects', '-srv-kiosk-tokyo', 'memory'), unprovenStore, now);
+
+  const shop = join(home, 'code', 'storefront');
+  addWorktree(shop, resolve(shop, WORKTREE));
+  writeStore(join(home, '.claude', 'agent-memory', 'code-reviewer'), agentStores.user, now);
+  writeStore(join(shop, '.claude', 'agent-memory', 'a11y-auditor'), agentStores.project, now);
+  writeStore(join(home, 'code', 'billing-api', '.claude', 'agent-memory-local', 'test-runner'), agentStores.local, now);
+  track(shop, '.claude/agent-memory', home);
+}
+
+function writeProject(home: string, project: SampleProject, now: number): void {
+  const root = join(home, 'code', project.name);
+  createRepository(root);
+  for (const source of project.sources) write(join(root, source), '', now);
+  if (project.memoryDirectory) {
+    const settings = { autoMemoryDirectory: `~/${project.memoryDirectory}` };
+    write(join(root, '.claude', 'settings.local.json'), `${JSON.stringify(settings, null, 2)}\n`, now);
+  }
+  for (const session of project.sessions) {
+    const cwd = resolve(root, session.cwd ?? '.');
+    const time = now - session.age * DAY_MS;
+    write(join(home, '.claude', 'projects', slugOf(cwd), `${session.id}.jsonl`), transcript(session, cwd, time), time);
+  }
+}
+
+function transcript({ id: sessionId, title, branch }: Session, cwd: string, time: number): string {
+  const timestamp = new Date(time).toISOString();
+  const records = [
+    { type: 'user', message: { role: 'user', content: title }, timestamp, cwd, sessionId, gitBranch: branch },
+    { type: 'ai-title', aiTitle: title, sessionId },
+  ];
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+}
+
+function writeStore(dir: string, { index, memories, plain }: SampleStore, now: number): void {
+  mkdirSync(dir, { recursive: true });
+  for (const memory of memories) {
+    const time = now - memory.age * DAY_MS;
+    write(join(dir, `${memory.stem}.md`), noteText(memory, time), time);
+  }
+  for (const [file, lines] of Object.entries({ ...plain, ...(index && { [INDEX_FILE]: index }) })) {
+    write(join(dir, file), `${lines.join('\n')}\n`, now - DAY_MS);
+  }
+}
+
+function noteText({ stem, description, body, name, type, origin }: Memory, time: number): string {
+  const header = [
+    `name: ${name ?? withoutTypePrefix(stem).replaceAll('_', '-')}`,
+    ...(description ? [`description: ${description}`] : []),
+    'metadata:',
+    ...(origin ? ['  node_type: memory'] : []),
+    `  type: ${type ?? NOTE_TYPES.find((known) => stem.startsWith(known)) ?? 'project'}`,
+    ...(origin ? [`  originSessionId: ${origin}`, `  modified: ${new Date(time).toISOString()}`] : []),
+  ];
+  return `---\n${header.join('\n')}\n---\n${body && `\n${body}\n`}`;
+}
+
+function write(file: string, text: string, time: number): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  utimesSync(file, new Date(time), new Date(time));
+}

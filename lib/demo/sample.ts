@@ -1,0 +1,65 @@
+// The sample home as plain data. Every age is in days before now.
+
+export interface Memory {
+  /** The file name without `.md`. Its prefix gives the type, and the rest gives the name. */
+  readonly stem: string;
+  readonly age: number;
+  /** As written in the header, so it may be empty, quoted or invalid. */
+  readonly description: string;
+  readonly body: string;
+  readonly name?: string;
+  readonly type?: string;
+  /** The id of the session that wrote it. Such a note is stamped with a date; any other has only its mtime. */
+  readonly origin?: string;
+}
+
+export interface SampleStore {
+  readonly index?: readonly string[];
+  readonly memories: readonly Memory[];
+  /** Files with no header, such as hubs. */
+  readonly plain?: Readonly<Record<string, readonly string[]>>;
+}
+
+export interface Session {
+  readonly id: string;
+  readonly age: number;
+  readonly title: string;
+  readonly branch: string;
+  /** Where it started, relative to the project. */
+  readonly cwd?: string;
+}
+
+export interface SampleProject {
+  readonly name: string;
+  readonly sources: readonly string[];
+  readonly sessions: readonly Session[];
+  readonly store: SampleStore;
+  /** Its `autoMemoryDirectory`, relative to the home. */
+  readonly memoryDirectory?: string;
+}
+
+export const DAY_MS = 86_400_000;
+
+export function memory(
+  stem: string,
+  age: number,
+  description: string,
+  body: string,
+  extra: Pick<Memory, 'name' | 'type' | 'origin'> = {},
+): Memory {
+  return { stem, age, description, body, ...extra };
+}
+
+/** The form that Claude Code gives to feedback and project notes. */
+export function lesson(rule: string, why: string, how: string): string {
+  return `${rule}\n\n**Why:** ${why}\n\n**How to apply:** ${how}`;
+}
+
+export function dayOf(now: number, age: number): string {
+  return new Date(now - age * DAY_MS).toISOString().slice(0, 10);
+}
+
+/** The non-blank lines of a block of text. */
+export function rows(text: string): string[] {
+  return text.split('\n').filter(Boolean);
+}
