@@ -1,10 +1,15 @@
 import type { IndexVerdict } from '../core/api.js';
+import { messageOf, Refusal } from '../core/errors.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
+import { maskSecrets } from '../core/memory/secrets.js';
 import { checkStore } from '../core/rules/check.js';
 import type { Finding } from '../core/rules/finding.js';
-import { formatNumber } from '../core/text/words.js';
+import { unreadableFile } from '../core/rules/unreadable-file.js';
+import { fingerprint, formatNumber, oneLine, shorten } from '../core/text/words.js';
 import { isFolder } from '../disk/files.js';
 import { listProjectFiles, MAX_PROJECT_FILES } from '../disk/project-files.js';
 import { keysIn } from '../disk/state.js';
+import { assertWritable } from '../journal/confine.js';
 import { updateState } from '../journal/state.js';
 import type { OpenStore } from './workspace.js';
 
@@ -17,27 +22,37 @@ export interface Checked {
 const DAY_MS = 86_400_000;
 
 export function check(opened: OpenStore, options: { readonly advice: boolean; readonly paths: boolean }): Checked {
-  const { location, survey, store, unrecovered } = opened;
+  const { location, survey } = opened;
   const project = options.paths ? projectFilesOf(location.path) : { files: null, problem: null };
-  const daysLeft = daysUntilSwept(opened);
-  const all = checkStore(
-    store,
-    {
-      sessionIds: location.kind === 'folder' ? null : survey.transcripts,
-      sessionCount: location.transcripts.length,
-      memoryOn: location.memoryOn,
-      provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
-      projectFiles: project.files,
-      unrecovered,
-    },
-    options.advice,
-  );
+  const all = findingsOf(opened, project.files, options.advice);
   const isDismissed = (finding: Finding): boolean => survey.dismissed.get(location.id)?.has(finding.key) ?? false;
   return {
     findings: all.filter((finding) => !isDismissed(finding)),
     dismissed: all.filter(isDismissed),
     pathCheckProblem: project.problem,
   };
+}
+
+/** A store that cannot be checked is an error of its own, so that it neither passes for healthy nor stops the others. */
+function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, advice: boolean): Finding[] {
+  const { location, survey, store, unrecovered } = opened;
+  const daysLeft = daysUntilSwept(opened);
+  const surroundings = {
+    sessionIds: location.kind === 'folder' ? null : survey.transcripts,
+    sessionCount: location.transcripts.length,
+    memoryOn: location.memoryOn,
+    provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
+    projectFiles,
+    unrecovered,
+  };
+  try {
+    return checkStore(store, surroundings, advice);
+  } catch (error) {
+    const message = shorten(oneLine(maskSecrets(`This store could not be checked: ${messageOf(error)}`)), 400);
+    return [
+      { rule: unreadableFile.id, severity: 'error', file: INDEX_FILE, message, key: fingerprint(message), fixes: [] },
+    ];
+  }
 }
 
 export function daysUntilSwept({ location, survey, journal }: OpenStore): number | null {
@@ -51,11 +66,17 @@ export function indexVerdict({ store }: OpenStore): IndexVerdict | null {
   return loadedLines === 0 ? null : { lastLoadedLine, truncated, loadedLines };
 }
 
-export async function setDismissed(
-  { location, journal }: OpenStore,
-  keys: readonly string[],
-  dismissed: boolean,
-): Promise<void> {
+export async function setDismissed(opened: OpenStore, keys: readonly string[], dismissed: boolean): Promise<void> {
+  const { location, journal } = opened;
+  assertWritable(journal.host);
+  const areFound = (paths: boolean): boolean => {
+    const checked = check(opened, { advice: true, paths });
+    const known = new Set([...checked.findings, ...checked.dismissed].map(({ key }) => key));
+    return keys.every((key) => known.has(key));
+  };
+  // The path check walks the whole project, so it is run only for a key that nothing else explains.
+  if (dismissed && !areFound(false) && !areFound(true))
+    throw new Refusal('stale', 'That finding has changed or gone since it was shown. Nothing was dismissed.');
   await updateState(journal.host, 'dismissed', location.id, (entry) => {
     const kept = new Set(keysIn(entry));
     for (const key of keys) kept[dismissed ? 'add' : 'delete'](key);

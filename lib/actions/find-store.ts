@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { slugOf } from '../core/loading/slug.js';
-import { folderLocation, type StoreLocation } from '../disk/catalog.js';
-import { isFolder, isWithin, realPath, statOrNull } from '../disk/files.js';
-import { projectRootOf } from '../disk/git.js';
+import { customStoreAt, folderLocation, type StoreLocation } from '../disk/catalog.js';
+import { isFolder, isWithin, realPath } from '../disk/files.js';
+import { checkoutOf, projectRootOf } from '../disk/git.js';
 import { expandHome, type Host } from '../disk/host.js';
-import { holdsIndex, holdsMarkdown, looksLikeStore } from '../disk/layout.js';
+import { holdsIndex, holdsNotes, holdsProjects, looksLikeStore } from '../disk/layout.js';
 import { rememberedPaths } from '../disk/state.js';
 import type { Survey } from './workspace.js';
 
@@ -27,28 +27,39 @@ export function findStore(host: Host, survey: Survey, reference: string): StoreL
       'bad-input',
       `Several stores are called ${reference}. Use an id: ${[named, ...others].map((store) => store.id).join(', ')}.`,
     );
-  const what = isFolder(folder)
-    ? `${reference} is not a memory folder, and no store belongs to it`
-    : `No store or folder is called “${reference}”`;
+  if (reference && holdsProjects(folder))
+    throw new Refusal('bad-input', `${reference} holds several projects. To work on them, use --root ${reference}.`);
+  const what =
+    reference && isFolder(folder)
+      ? `${reference} is not a memory folder, and no store belongs to it`
+      : `No store or folder is called “${reference}”`;
   throw new Refusal('bad-input', `${what}. Run \`claude-memory-admin list\` to see the stores.`);
 }
 
-function storeAt(host: Host, { stores }: Survey, folder: string): StoreLocation | undefined {
+function storeAt(host: Host, { stores, projectsDir }: Survey, folder: string): StoreLocation | undefined {
   const real = realPath(folder);
-  const itself = (dir: string): StoreLocation =>
-    stores.find((store) => store.realDir === realPath(dir)) ?? folderLocation(dir, rememberedPaths(host));
-  // A directory set in the project's settings is the one in use, so it comes before the default store.
-  const ofProject = (path: string): StoreLocation | undefined =>
-    stores.find((store) => store.kind === 'custom' && (store.path === path || store.otherFolders.includes(path))) ??
-    stores.find((store) => store.kind === 'project' && (store.id === slugOf(path) || store.path === path));
+  const root = projectRootOf(real);
+  const known = (dir: string): StoreLocation | undefined => {
+    const realDir = realPath(dir);
+    return stores.find((store) => store.realDir === realDir);
+  };
+  const itself = (dir: string): StoreLocation => known(dir) ?? folderLocation(dir, rememberedPaths(host));
+  const custom = host.root ? null : customStoreAt(host, real);
+  const inUse = custom ? (known(custom.store.dir) ?? custom.store) : undefined;
+  const ofProject = (path: string): StoreLocation | undefined => {
+    const slugStore = known(join(projectsDir, slugOf(path), 'memory'));
+    const byDefault = slugStore ?? stores.find((store) => store.kind === 'project' && store.path === path);
+    // A directory set in the settings is the one in use. Naming the folder also says which project it is.
+    const store = byDefault || (custom && !custom.shared) ? (inUse ?? byDefault) : undefined;
+    return store && { ...store, path: store.path ?? (store === inUse && custom?.shared ? null : path) };
+  };
 
-  if (stores.some((store) => store.realDir === real)) return itself(folder);
-  const own = ofProject(real);
-  if (own) return own;
-  if (holdsIndex(folder) || looksLikeStore(folder)) return itself(folder);
-  const inner = join(folder, 'memory');
-  const isCheckout = statOrNull(join(folder, '.git')) !== null;
+  const isStore = holdsIndex(folder) || looksLikeStore(folder);
+  const own = known(folder) ?? (real === root ? ofProject(root) : undefined);
+  if (own || isStore) return own ?? itself(folder);
   // A repository's own `memory/` folder or Markdown files are not a store.
-  if (isFolder(inner) && (!isCheckout || holdsIndex(inner))) return itself(inner);
-  return ofProject(projectRootOf(folder)) ?? (!isCheckout && holdsMarkdown(folder) ? itself(folder) : undefined);
+  const inner = join(folder, 'memory');
+  const checkout = checkoutOf(real);
+  if (known(inner) || (isFolder(inner) && (!checkout || holdsIndex(inner)))) return itself(inner);
+  return ofProject(root) ?? ofProject(real) ?? (checkout !== real && holdsNotes(folder) ? itself(folder) : inUse);
 }

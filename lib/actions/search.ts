@@ -1,6 +1,7 @@
 import type { SearchPage } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import { maskSecrets } from '../core/memory/secrets.js';
+import type { Store } from '../core/memory/store.js';
 import { searchStore, termsOf } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
 import type { Workspace } from './workspace.js';
@@ -9,7 +10,7 @@ export async function search(workspace: Workspace, query: string, offset: number
   const terms = termsOf(query);
   const opened = terms.length > 0 ? await workspace.openAll(workspace.survey()) : [];
   const matches = opened.flatMap(({ store, location }) =>
-    searchStore(store, terms).map((match) => ({ match, location })),
+    matchesIn(store, terms).map((match) => ({ match, location })),
   );
   matches.sort(
     (a, b) =>
@@ -26,4 +27,13 @@ export async function search(workspace: Workspace, query: string, offset: number
     ...snippetOf(match.text(), terms),
   }));
   return { results, total: matches.length, next: offset + limit < matches.length ? offset + limit : null };
+}
+
+/** One store that cannot be searched must not hide what the others hold. */
+function matchesIn(store: Store, terms: ReturnType<typeof termsOf>): ReturnType<typeof searchStore> {
+  try {
+    return searchStore(store, terms);
+  } catch {
+    return [];
+  }
 }

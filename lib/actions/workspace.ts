@@ -43,7 +43,7 @@ export class Workspace {
     const unrecovered = await this.recover(location);
     const owner = location.kind.startsWith('agent-') ? 'subagent' : 'session';
     const key = `${owner}:${location.realDir}`;
-    const read = this.#readers.get(key) ?? storeReader(location.realDir, owner);
+    const read = this.#readers.get(key) ?? storeReader(location.realDir, owner, this.host.sandbox);
     this.#readers.set(key, read);
     return { location, survey, store: read(), journal, unrecovered };
   }

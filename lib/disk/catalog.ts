@@ -10,7 +10,7 @@ import {
 } from '../core/loading/settings.js';
 import { lastSegment, slugOf } from '../core/loading/slug.js';
 import { fingerprint } from '../core/text/words.js';
-import { isFolder, isWithin, realPath } from './files.js';
+import { isWithin, listingProblem, mayBeFolder, realPath } from './files.js';
 import type { Host } from './host.js';
 import { findLayout, subfoldersOf } from './layout.js';
 import { matchProjects, type Place, type Project, placeAt, placesOf } from './projects.js';
@@ -31,6 +31,8 @@ export interface Catalog {
   /** The shortest that any project sets, since one project's sweep takes everyone's transcripts. */
   readonly retentionDays: number;
   readonly projectsDir: string;
+  /** Why `projectsDir` cannot be listed, in which case stores are missing. */
+  readonly problem: string | null;
 }
 
 const AGENT_FOLDERS = [
@@ -47,7 +49,7 @@ export function discover(
   const remembered = rememberedPaths(host);
   const transcripts = listTranscripts(projectsDir, slugs);
   const sessionPlaces = placesOf(transcripts);
-  const storeSlugs = slugs.filter((slug) => isFolder(join(projectsDir, slug, 'memory')));
+  const storeSlugs = slugs.filter((slug) => mayBeFolder(join(projectsDir, slug, 'memory')));
 
   const projectStores = [...matchProjects(storeSlugs, transcripts, sessionPlaces)].map(
     ([slug, project]): StoreLocation => {
@@ -86,8 +88,9 @@ export function discover(
   return {
     stores: distinct(candidates.filter((store) => !host.sandbox || isWithin(host.sandbox, store.realDir))),
     transcripts: new Map(transcripts.map((transcript) => [transcript.id, transcript])),
-    retentionDays: Math.min(...periods),
+    retentionDays: periods.reduce((a, b) => Math.min(a, b)),
     projectsDir,
+    problem: listingProblem(projectsDir),
   };
 }
 
@@ -100,6 +103,15 @@ export function folderLocation(dir: string, remembered: ReadonlyMap<string, stri
     ...locate(isAgent ? 'agent-user' : 'folder', id, name, dir, remembered.get(id) ?? null),
     remembered: remembered.has(id),
   };
+}
+
+/** The store that `autoMemoryDirectory` gives to sessions that start in `folder`, and whether every project gets it. */
+export function customStoreAt(host: Host, folder: string): { store: StoreLocation; shared: boolean } | null {
+  const settings = settingsReader(host);
+  const place = placeAt(folder);
+  const dir = customMemoryDirectory(settings(place), host.home);
+  const store = dir && customStores(host, settings, [place]).find((custom) => custom.realDir === realPath(dir));
+  return store ? { store, shared: dir === customMemoryDirectory(settings(), host.home) } : null;
 }
 
 function locate(kind: StoreKind, id: string, name: string, dir: string, path: string | null): StoreLocation {
@@ -128,7 +140,7 @@ function customStores(host: Host, settings: SettingsReader, places: readonly Pla
   const shared = customMemoryDirectory(settings(), host.home);
   const users = groupBy([undefined, ...places], (place) => customMemoryDirectory(settings(place), host.home));
   return [...users].flatMap(([dir, group]) => {
-    if (!dir || !isFolder(dir)) return [];
+    if (!dir || !mayBeFolder(dir)) return [];
     const folders = group.filter((place) => place !== undefined);
     const roots = new Set(folders.map((place) => place.root));
     const path = dir !== shared && roots.size === 1 ? (folders[0]?.root ?? null) : null;

@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { type Dirent, opendirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { formatBytes } from '../core/text/words.js';
@@ -40,12 +40,32 @@ export function isFolder(path: string): boolean {
   return statOrNull(path)?.isDirectory() ?? false;
 }
 
-/** The path itself, made absolute, where it cannot be resolved. */
+/** Also true where the disk will not say, so that a folder out of reach is reported and not taken for absent. */
+export function mayBeFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch (error) {
+    return !['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
+  }
+}
+
+/** Why a folder that may exist cannot be listed. */
+export function listingProblem(folder: string): string | null {
+  try {
+    opendirSync(folder).closeSync();
+    return null;
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? null : causeOf(error);
+  }
+}
+
+/** Follows links as far as the disk allows, and keeps the rest of the path as it is. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return resolve(path);
+    const whole = resolve(path);
+    return dirname(whole) === whole ? whole : join(realPath(dirname(whole)), basename(whole));
   }
 }
 

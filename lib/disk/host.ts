@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { isFolder, realPath } from './files.js';
+import { causeOf, isFolder, listingProblem, realPath } from './files.js';
 
 /** Everything that the program takes from the machine. Nothing else reads the environment or the clock. */
 export interface Host {
@@ -27,13 +27,16 @@ const MANAGED_DIRS: Partial<Record<NodeJS.Platform, string>> = {
 export function thisMachine(options: { readonly root?: string; readonly readOnly?: boolean }): Host {
   const { env, platform } = process;
   const home = homedir();
+  const cwd = workingFolder();
   const root = options.root === undefined ? null : realPath(expandHome(options.root, home));
   if (options.root === '' || (root && !isFolder(root)))
     throw new Refusal('bad-input', `--root: “${options.root}” is not a folder.`);
+  const problem = root && listingProblem(root);
+  if (problem) throw new Refusal('setup', `--root: ${root} cannot be read: ${problem}.`);
   const managedDir = env.CLAUDE_MEMORY_ADMIN_MANAGED_DIR || (MANAGED_DIRS[platform] ?? '/etc/claude-code');
   return {
     home,
-    cwd: process.cwd(),
+    cwd,
     env,
     platform,
     managedDir,
@@ -42,6 +45,14 @@ export function thisMachine(options: { readonly root?: string; readonly readOnly
     readOnly: options.readOnly ?? false,
     now: Date.now,
   };
+}
+
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch (error) {
+    throw new Refusal('setup', `The working folder cannot be used: ${causeOf(error)}. Change to another one.`);
+  }
 }
 
 export function expandHome(path: string, home: string): string {

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { INDEX_FILE, isMarkdown } from '../core/memory/paths.js';
-import { entriesOf, isFolder } from './files.js';
+import { entriesOf, isFolder, readTextOrNull } from './files.js';
 import { configDir, type Host } from './host.js';
 
 /** Where stores are to be looked for. */
@@ -12,6 +12,9 @@ export interface Layout {
   /** Set when `--root` is one memory folder. */
   readonly onlyFolder: string | null;
 }
+
+const PROJECT_DOCUMENT = /^(?:README|CLAUDE|AGENTS|CHANGELOG|CONTRIBUTING|LICENSE)\b/;
+const NOTE_HEADER = /(?<![\s\S])\ufeff?---\s[\s\S]*?^[ \t]*(?:name|description|type):/m;
 
 export function subfoldersOf(folder: string): string[] {
   const visible = entriesOf(folder).filter((entry) => !entry.name.startsWith('.'));
@@ -25,8 +28,17 @@ export function holdsIndex(folder: string): boolean {
   return entriesOf(folder).some(({ name }) => name === INDEX_FILE);
 }
 
-export function holdsMarkdown(folder: string): boolean {
-  return entriesOf(folder).some(({ name }) => isMarkdown(name));
+export function holdsProjects(folder: string): boolean {
+  return subfoldersOf(folder).some((name) => isFolder(join(folder, name, 'memory')));
+}
+
+/** Nearly every folder of source has a README, so it takes a note's header, or nothing but Markdown, to make a store. */
+export function holdsNotes(folder: string): boolean {
+  const names = entriesOf(folder).flatMap(({ name }) => (name.startsWith('.') ? [] : name));
+  const notes = names.filter((name) => isMarkdown(name) && !PROJECT_DOCUMENT.test(name));
+  const hasHeader = (name: string): boolean =>
+    NOTE_HEADER.test(readTextOrNull(join(folder, name))?.slice(0, 4096) ?? '');
+  return notes.length > 0 && (names.every(isMarkdown) || notes.some(hasHeader));
 }
 
 /** For a folder that has lost its index, or had all its notes deleted. */
@@ -46,8 +58,6 @@ export function findLayout(host: Host): Layout {
   if (!root) return projects(join(configDir(host), 'projects'), configDir(host));
 
   const single: Layout = { projectsDir: root, slugs: [], agentsParent: null, onlyFolder: root };
-  const holdsProjects = (folder: string): boolean =>
-    subfoldersOf(folder).some((name) => isFolder(join(folder, name, 'memory')));
   if (holdsIndex(root)) return single;
   if (holdsProjects(root)) return projects(root, null);
   const config = [root, join(root, '.claude')].find(
@@ -56,5 +66,5 @@ export function findLayout(host: Host): Layout {
   if (config) return projects(join(config, 'projects'), config);
   if (isFolder(join(root, 'memory')))
     return { ...single, projectsDir: dirname(root), slugs: [basename(root)], onlyFolder: null };
-  return looksLikeStore(root) || holdsMarkdown(root) ? single : projects(root, null);
+  return looksLikeStore(root) || holdsNotes(root) ? single : projects(root, null);
 }

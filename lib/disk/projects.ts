@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import { addTo } from '../core/collections.js';
 import { isSlug, selfAndAncestors, slugOf } from '../core/loading/slug.js';
 import { isFolder } from './files.js';
-import { projectRootOf } from './git.js';
+import { checkoutOf, projectRootOf } from './git.js';
 import type { Transcript } from './transcripts.js';
 
 /** A folder in which sessions started, with the root that its store is keyed on. */
@@ -68,10 +68,17 @@ export function matchProjects(
     }
     // With the folder gone, only a branch name shows that the session ran inside a repository further up.
     const wasInRepository = !place?.exists && !stores.has(transcript.slug) && (transcript.branch ?? 'HEAD') !== 'HEAD';
-    const root = (wasInRepository ? candidates : candidates.slice(0, 1)).find((path) => stores.has(slugOf(path)));
+    const root = wasInRepository
+      ? candidates.find((path) => stores.has(slugOf(path)) && mayBeRepository(path))
+      : candidates.slice(0, 1).find((path) => stores.has(slugOf(path)));
     if (root && slugOf(root) !== transcript.slug) addTo(claims, slugOf(root), { transcript, path: root });
   }
   return new Map(storeSlugs.map((slug) => [slug, projectFrom(claims.get(slug) ?? [])]));
+}
+
+/** A home has a store of its own, and is not the repository of every deleted project under it. */
+function mayBeRepository(path: string): boolean {
+  return !isAbsolute(path) || !isFolder(path) || checkoutOf(path) === path;
 }
 
 function projectFrom(claims: readonly Claim[]): Project {

@@ -15,12 +15,27 @@ interface Found {
   readonly foreign: boolean;
 }
 
-/** Reads one store, parsing again only the files that have changed since the last call. */
-export function storeReader(dir: string, owner: StoreFiles['owner']): () => Store {
+/**
+ * Reads one store, parsing again only the files that have changed since the last call. It never throws: what cannot
+ * be read is reported in the store. No link is followed out of `sandbox`.
+ */
+export function storeReader(dir: string, owner: StoreFiles['owner'], sandbox: string | null = null): () => Store {
+  const read = cachingReader(dir, owner, sandbox);
+  return () => {
+    try {
+      return read();
+    } catch (error) {
+      const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
+      return buildStore({ owner, index, notes: new Map(), skipped: [], ignoreCase: false });
+    }
+  };
+}
+
+function cachingReader(dir: string, owner: StoreFiles['owner'], sandbox: string | null): () => Store {
   let parsed = new Map<string, { stamp: string; note: Note }>();
   let last: { skipped: string; store: Store } | undefined;
   return () => {
-    const { found, skipped, failure } = walk(dir);
+    const { found, skipped, failure } = walk(dir, sandbox);
     const previous = parsed;
     let changed = found.length !== previous.size;
     parsed = new Map();
@@ -38,6 +53,8 @@ export function storeReader(dir: string, owner: StoreFiles['owner']): () => Stor
     const notes = new Map([...parsed].map(([file, { note }]) => [file, note]));
     const index = failure ? unreadable(INDEX_FILE, failure) : (notes.get(INDEX_FILE) ?? null);
     notes.delete(INDEX_FILE);
+    // Should building fail, the next call must not take the store from before these changes for current.
+    last = undefined;
     last = {
       skipped: skippedNow,
       store: buildStore({ owner, index, notes, skipped, ignoreCase: ignoresCase(dir, found) }),
@@ -60,7 +77,7 @@ function readNote(dir: string, { file, stats, foreign }: Found): Note {
 }
 
 /** `failure` is why the index cannot be read although it may exist. */
-function walk(dir: string): { found: Found[]; skipped: Skipped[]; failure: string | null } {
+function walk(dir: string, sandbox: string | null): { found: Found[]; skipped: Skipped[]; failure: string | null } {
   const found: Found[] = [];
   const skipped: Skipped[] = [];
   const top = realPath(dir);
@@ -74,8 +91,12 @@ function walk(dir: string): { found: Found[]; skipped: Skipped[]; failure: strin
 
   const visitEntry = (entry: Dirent, file: string, depth: number, foreign: boolean): void => {
     const stats = statSync(join(dir, file));
+    if (!stats.isDirectory() && !isMarkdown(file)) return;
+    if (sandbox && entry.isSymbolicLink() && !isWithin(sandbox, realPath(join(dir, file)))) {
+      skip(file, 'it is a link that leads outside --root');
+      return;
+    }
     if (!stats.isDirectory()) {
-      if (!isMarkdown(file)) return;
       if (stats.isFile()) found.push({ file, stats, foreign });
       else skip(file, 'it is a pipe, socket or device');
       return;
