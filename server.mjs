@@ -1,6 +1,12 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`claude-memory-admin needs Node.js 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(3);
+}
+
 // A clone has no compiled code until its first build.
 if (!existsSync(new URL('./dist/lib/cli/main.js', import.meta.url))) await import('./scripts/build.mjs');
 

@@ -6,9 +6,9 @@ import { RULES } from '../core/rules/check.js';
 import { type Finding, SEVERITIES } from '../core/rules/finding.js';
 import { count, countMemories } from '../core/text/words.js';
 import { ANY_NUMBER, type Command, EXIT } from './command.js';
-import { describeMeter, SEVERITY_STYLE, shortPath } from './format.js';
+import { describeMeter, INDEX_STATES, SEVERITY_STYLE, shortPath } from './format.js';
 import { startSession } from './session.js';
-import { print, printJson, styled, tell } from './terminal.js';
+import { canAsk, print, printJson, styled, tell } from './terminal.js';
 
 const ROWS_PER_GROUP = 10;
 
@@ -59,12 +59,16 @@ export const checkCommand: Command = {
       });
     } else if (reports.length > 0) {
       for (const report of reports) printStore(report.opened, report, args.has('all'));
-      print(styled('bold', `${tally(all)} in ${count(reports.length, 'store')}.`));
+      print(styled('bold', `Checked ${count(reports.length, 'store')}: ${tally(all)}.`));
+      if (all.some(({ fixes }) => fixes.length > 0) && canAsk())
+        tell(styled('dim', 'Run claude-memory-admin with no command to preview and apply the fixes.'));
     }
     if (reports.length === 0) {
-      tell(`There is no memory store in ${survey.projectsDir}, so nothing was checked.`);
+      tell(`No memory store was found in ${survey.projectsDir}, so nothing was checked.`);
       return EXIT.setup;
     }
+    // Stores may be missing, so silence is not a pass.
+    if (survey.problem && args.words.length === 0) return EXIT.setup;
     const fails = ({ severity }: Finding): boolean =>
       severity === 'error' || (severity === 'warning' && args.has('strict'));
     return all.some(fails) ? EXIT.found : EXIT.fine;
@@ -76,7 +80,7 @@ function tally(findings: readonly Finding[]): string {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? count(amount, severity === 'advice' ? 'hint' : severity) : [];
   });
-  return parts.join(', ') || 'Nothing to fix';
+  return parts.join(', ') || 'nothing to fix';
 }
 
 function printStore(
@@ -85,11 +89,11 @@ function printStore(
   everyRow: boolean,
 ): void {
   print(styled('bold', location.name), '  ', styled('dim', shortPath(location.dir, journal.host.home)));
-  const index =
-    store.indexState === 'present' ? `index ${describeMeter(store.load.meter)}` : 'no index loaded from disk';
-  print(
-    `  ${countMemories(store.notes.size)}; ${index}${dismissed.length > 0 ? `; ${dismissed.length} dismissed` : ''}`,
-  );
+  const { indexState, load, notes } = store;
+  print(`  Index: ${indexState === 'present' ? describeMeter(load.meter) : INDEX_STATES[indexState]}`);
+  const aside = dismissed.length > 0 ? ` (${dismissed.length} dismissed)` : '';
+  const verdict = styled(findings[0] ? SEVERITY_STYLE[findings[0].severity] : 'green', tally(findings));
+  print(`  ${countMemories(notes.size)}: `, verdict, aside);
   for (const group of groupBy(findings, (finding) => `${finding.severity} ${finding.rule}`).values()) {
     const [first] = group;
     if (!first) continue;

@@ -41,7 +41,7 @@ export const WRITE_FLAGS: Readonly<Record<string, Flag>> = {
 };
 
 /** Most store ids begin with a dash, as in `-home-me-shop`. Real flags are one letter, or begin with two dashes. */
-const DASHED_WORD = /^-(?!p\d+$)[^-]./;
+const DASHED_WORD = /^-(?!p\d+$|r[/.~])[^-].|^---/;
 const SHIELD = '\0';
 
 export function parseArguments(argv: readonly string[], flags: Readonly<Record<string, Flag>>): Arguments {
@@ -59,7 +59,11 @@ export function parseArguments(argv: readonly string[], flags: Readonly<Record<s
     if (token.kind === 'positional') words.push(token.value.replace(SHIELD, ''));
     if (token.kind !== 'option') continue;
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
-    if (!flag) throw new Refusal('bad-input', `Unknown option ${token.rawName}.`);
+    if (!flag)
+      throw new Refusal(
+        'bad-input',
+        `Unknown option ${token.rawName}. See --help, or put -- before a word that is not an option.`,
+      );
     const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
     if (flag.value && isMissing)
       throw new Refusal('bad-input', `${token.rawName} needs a value: ${token.rawName} ${flag.value}.`);

@@ -3,7 +3,7 @@ import type { StoreSummary } from '../core/api.js';
 import { percentFull } from '../core/memory/meter-text.js';
 import { count, oneLine } from '../core/text/words.js';
 import { type Command, EXIT } from './command.js';
-import { printTable } from './format.js';
+import { INDEX_STATES, printTable, shortPath } from './format.js';
 import { startSession } from './session.js';
 import { type Piece, printJson, styled, tell } from './terminal.js';
 
@@ -18,19 +18,21 @@ export const listCommand: Command = {
     const [reference] = args.words;
     if (reference === undefined) {
       const stores = await listStores(workspace, survey);
+      const hasPaths = stores.some((store) => store.path);
       const rows = stores.map((store) => [
         store.name,
         store.kind,
         String(store.memoryCount),
-        percentFull(store.meter),
+        store.indexState === 'present' ? percentFull(store.meter) : INDEX_STATES[store.indexState],
         healthOf(store),
+        ...(hasPaths ? [shortPath(store.path ?? '-', workspace.host.home)] : []),
         styled('dim', store.id),
       ]);
       if (args.has('json')) printJson({ stores });
       else if (rows.length === 0)
-        tell(`There is no memory store in ${survey.projectsDir}. Try --demo to see the app with samples.`);
-      else printTable(['STORE', 'KIND', 'MEMORIES', 'INDEX', 'HEALTH', 'ID'], rows);
-      return EXIT.fine;
+        tell(`No memory store was found in ${survey.projectsDir}. Try --demo to see the app with samples.`);
+      else printTable(['STORE', 'KIND', 'MEMORIES', 'INDEX', 'HEALTH', ...(hasPaths ? ['PROJECT'] : []), 'ID'], rows);
+      return survey.problem ? EXIT.setup : EXIT.fine;
     }
 
     const memories = listMemories((await open(reference)).store);

@@ -7,6 +7,7 @@ import { messageOf, Refusal } from '../core/errors.js';
 import { type Host, thisMachine } from '../disk/host.js';
 import { type Command, EXIT, wholeNumber } from './command.js';
 import { openBrowser } from './open-browser.js';
+import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
 const DEFAULT_PORT = 4173;
@@ -34,6 +35,7 @@ export const serveCommand: Command = {
     });
 
     const workspace = new Workspace(demo ? await demoHost(machine) : machine);
+    await prepare(workspace);
     const { startServer } = await import('../http/server.js');
     const onBug = (error: unknown): void => {
       for (const line of ((error instanceof Error && error.stack) || messageOf(error)).split('\n')) tell(line);
@@ -46,7 +48,6 @@ export const serveCommand: Command = {
       onBug,
     });
     const url = `http://localhost:${port}${token ? `/?token=${token}` : ''}`;
-    for (const location of workspace.survey().stores) await workspace.recover(location);
 
     print(args.has('json') ? JSON.stringify({ url, port }) : url);
     if (chosenPort === undefined && port !== DEFAULT_PORT)

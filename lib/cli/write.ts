@@ -3,6 +3,7 @@ import type { OpenStore } from '../actions/workspace.js';
 import type { Preview } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import type { ChangeRequest } from '../core/plans/request.js';
+import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
 import { describeMeter } from './format.js';
 import { canAsk, confirm, type Printer, print, printJson, styled, tell } from './terminal.js';
@@ -11,6 +12,7 @@ const GIT_WARNING = 'This store is checked into git, so the change will show in 
 
 /** The one way that a command writes: show the diff, ask, apply what was shown. */
 export async function runChange(args: Arguments, opened: OpenStore, request: ChangeRequest): Promise<number> {
+  if (!args.has('dry-run')) assertWritable(opened.journal.host);
   const plan = planRequest(opened, request);
   const preview = previewOf(opened, plan);
   const [json, dryRun] = [args.has('json'), args.has('dry-run')];
@@ -35,7 +37,9 @@ export async function runChange(args: Arguments, opened: OpenStore, request: Cha
 
 function undoArguments(args: Arguments, id: string): string {
   const root = args.value('root');
-  const words = [args.words[0] ?? '', id, ...(root ? ['--root', root] : [])];
+  const [store = ''] = args.words;
+  const options = root ? ['--root', root] : [];
+  const words = /^-(?:-|.$)/.test(store) ? [...options, '--', store, id] : [store, id, ...options];
   return words
     .map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))
     .join(' ');

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, join } from 'node:path';
 import { PACKAGE_DIR } from '../disk/package.js';
@@ -26,6 +26,7 @@ export function listAssets(): Map<string, Asset> {
     ['/vendor/dompurify.js', join(dirname(resolve('dompurify')), 'purify.es.mjs')],
   ]);
   for (const folder of ['dist/public', 'dist/lib/core', 'styles']) {
+    if (!existsSync(join(PACKAGE_DIR, folder))) continue;
     for (const name of readdirSync(join(PACKAGE_DIR, folder), { recursive: true, encoding: 'utf8' })) {
       files.set(`/${folder.replace('dist/', '')}/${name.replaceAll('\\', '/')}`, join(PACKAGE_DIR, folder, name));
     }
@@ -33,7 +34,7 @@ export function listAssets(): Map<string, Asset> {
   return new Map(
     [...files].flatMap(([path, file]) => {
       const type = TYPES[extname(file)];
-      return type ? [[path, { file, type }]] : [];
+      return type && existsSync(file) ? [[path, { file, type }]] : [];
     }),
   );
 }

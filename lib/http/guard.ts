@@ -79,8 +79,8 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
       if (size > MAX_REQUEST_BYTES) throw tooLarge;
       chunks.push(chunk);
     }
-    return JSON.parse(Buffer.concat(chunks).toString('utf8'));
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)));
   } catch (error) {
-    throw error === tooLarge ? error : new HttpError(400, 'bad-json', 'The body is not valid JSON.');
+    throw error === tooLarge ? error : new HttpError(400, 'bad-json', 'The body is not valid JSON in UTF-8.');
   }
 }
