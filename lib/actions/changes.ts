@@ -4,6 +4,7 @@ import { effectsOf } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
 import { planChange } from '../core/plans/planner.js';
 import type { ChangeRequest } from '../core/plans/request.js';
+import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
 import { decode } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
@@ -11,7 +12,7 @@ import { isCheckedIn } from '../disk/git.js';
 import { commit } from '../journal/commit.js';
 import { targetOf } from '../journal/confine.js';
 import { describeLog, readRecords } from '../journal/log.js';
-import { planUndo, undoable } from '../journal/undo.js';
+import { planUndo } from '../journal/undo.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_QUOTED_LINE = 300;

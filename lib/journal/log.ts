@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Operation } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import { summarise } from '../core/plans/plan.js';
+import type { Logged } from '../core/plans/undo.js';
 import { entriesOf } from '../disk/files.js';
 import { OPERATION_ID, type OperationRecord, RECORD_FILE, readRecord, TRASH } from './record.js';
 
@@ -25,15 +25,14 @@ export function readRecords(dir: string): OperationRecord[] {
   });
 }
 
-export interface LogEntry extends Operation {
-  /** The change that began this chain of undos and redos. */
-  readonly first: OperationRecord;
+interface Described extends Pick<OperationRecord, 'id' | 'label' | 'time' | 'undoes'> {
+  readonly changes: readonly Parameters<typeof summarise>[0][];
 }
 
 /** Newest first. */
-export function describeLog(records: readonly OperationRecord[]): LogEntry[] {
-  const chains = new Map<string, { first: OperationRecord; reverts: boolean }>();
-  const isReverted = new Map<OperationRecord, boolean>();
+export function describeLog(records: readonly Described[]): Logged[] {
+  const chains = new Map<string, { first: Described; reverts: boolean }>();
+  const isReverted = new Map<Described, boolean>();
   const links = records.map((record) => {
     const undone = chains.get(record.undoes ?? '');
     const link = undone ? { first: undone.first, reverts: !undone.reverts } : { first: record, reverts: false };

@@ -9,6 +9,7 @@ import { count, oneLine } from '../text/words.js';
 import { markdownLink } from './link-edits.js';
 import { commonest, locateSection, topOfIndex, usualSeparator } from './placement.js';
 import { Edits, type Plan } from './plan.js';
+import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
 
 export function planAddPointers(store: Store, request: Requests['add-pointers']): Plan {
@@ -47,15 +48,15 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
 }
 
 export function titleOf(note: Note): string {
-  const name = oneLine(note.name ?? '');
+  const name = oneLine(withoutSecrets(note.name ?? ''));
   if (name.includes(' ')) return name;
   const words = oneLine(withoutTypePrefix(name || stemOf(note.file)).replace(/[-_]+/g, ' ')) || note.file;
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** The description whole, never cut or reworded. Markup that would make new pointers of it is dropped. */
+/** The description whole, never cut or reworded. Secrets, and markup that would make new pointers of it, are dropped. */
 function hookFrom(note: Note): string {
-  return oneLine(note.description ?? '')
+  return oneLine(withoutSecrets(note.description ?? ''))
     .replace(/\[\[|\]\]|<!--/g, '')
     .replace(/\]\(/g, '] (')
     .replace(/(\b(?:user|feedback|project|reference)_[\w-]{1,200})\.md/g, '$1');

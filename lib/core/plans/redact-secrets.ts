@@ -1,6 +1,7 @@
 import { groupBy } from '../collections.js';
 import { findSecrets, REDACTED } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
+import { spliceText } from '../text/splice.js';
 import { count } from '../text/words.js';
 import { Edits, editable, type Plan } from './plan.js';
 import type { Requests } from './request.js';
@@ -25,5 +26,13 @@ export function planRedactSecrets(store: Store, { items }: Requests['redact-secr
     [
       'The old text stays in .trash so that this can be undone, and transcripts may hold it too. If the secret is real, revoke it.',
     ],
+  );
+}
+
+/** For text that a change copies from one file to another. */
+export function withoutSecrets(text: string): string {
+  return spliceText(
+    text,
+    findSecrets(text).map((secret) => ({ ...secret, insert: REDACTED })),
   );
 }

@@ -50,21 +50,25 @@ export function mergeText(base: Source, edited: Source, current: Source, history
     if (moved) carried.set(ours.target[i] ?? -1, merged);
   }
 
-  const anchored = new Set(theirs.anchor);
-  const isWanted = duplicateFilter(currentTexts, theirs.target, () => [textsOf(editedLines), ...history()]);
+  const [anchored, known] = [new Set(theirs.anchor), new Set(theirs.target)];
+  const isWanted = duplicateFilter(currentTexts, known, () => [textsOf(editedLines), ...history()]);
   const insertions = new Map<number, MergeLine[]>();
   for (const gap of gapsBetween(ours.anchor, editedLines.length)) {
-    const added = editedLines.slice(gap.newStart, gap.newEnd).flatMap((line, i) => {
-      const moved = carried.get(gap.newStart + i);
-      if (moved === undefined) return isWanted(line.text) ? [line] : [];
-      return moved ? [moved] : [];
-    });
-    if (added.length === 0) continue;
+    if (gap.newStart === gap.newEnd) continue;
     const from = (theirs.anchor.slice(0, gap.start).findLast((at) => at >= 0) ?? -1) + 1;
     let to = from;
     while (to < currentTexts.length && !anchored.has(to)) to++;
-    const places = placeAmong(textsOf(added), currentTexts.slice(from, to), history);
-    for (const [i, line] of added.entries()) addTo(insertions, from + (places[i] ?? 0), line);
+    const [fresh, others] = [editedLines.slice(gap.newStart, gap.newEnd), currentTexts.slice(from, to)];
+    const staying = others.map((text, i) => (lines[from + i] && !known.has(from + i) ? text : null));
+    for (const run of gapsBetween(sharedLines(textsOf(fresh), staying), others.length)) {
+      const added = fresh.slice(run.start, run.end).flatMap((line, i) => {
+        const moved = carried.get(gap.newStart + run.start + i);
+        if (moved === undefined) return isWanted(line.text) ? [line] : [];
+        return moved ? [moved] : [];
+      });
+      const places = placeAmong(textsOf(added), others.slice(run.newStart, run.newEnd), history);
+      for (const [i, line] of added.entries()) addTo(insertions, from + run.newStart + (places[i] ?? 0), line);
+    }
   }
 
   const result = [...lines, null].flatMap((line, at) => [...(insertions.get(at) ?? []), ...(line ? [line] : [])]);
@@ -122,14 +126,22 @@ function mergeLine(base: string, wanted: MergeLine, found: MergeLine): MergeLine
   return text === null ? null : { text, lineBreak: found.lineBreak };
 }
 
+/** What both sides added at one place, such as the title of an index begun afresh. Blank lines alone prove nothing. */
+function sharedLines(ours: readonly string[], theirs: readonly (string | null)[]): number[] {
+  const matches = align(
+    ours,
+    theirs.map((text) => text ?? '\n'),
+  );
+  return matches.some((at, i) => at >= 0 && ours[i]?.trim()) ? matches : matches.fill(-1);
+}
+
 /** A line that the other side has added too goes in once, unless the file has held it more often. */
 function duplicateFilter(
   current: readonly string[],
-  known: readonly number[],
+  known: ReadonlySet<number>,
   versions: History,
 ): (text: string) => boolean {
-  const old = new Set(known);
-  const theirs = new Set(current.filter((text, at) => !old.has(at) && text.trim() !== ''));
+  const theirs = new Set(current.filter((text, at) => !known.has(at) && text.trim() !== ''));
   const tally = (lines: readonly string[]): Map<string, number> => {
     const counts = new Map<string, number>();
     for (const text of lines) if (theirs.has(text)) counts.set(text, (counts.get(text) ?? 0) + 1);
@@ -149,7 +161,7 @@ function duplicateFilter(
 
 /** For each of our lines, how many of the other side's lines at the same place go before it. */
 function placeAmong(ours: readonly string[], theirs: readonly string[], history: History): number[] {
-  if (theirs.length === 0) return ours.map(() => 0);
+  if (ours.length === 0 || theirs.length === 0) return ours.map(() => 0);
   const versions = history().map((lines) => {
     const positions = new Map(lines.map((text, i) => [text, i]));
     return (text: string): number | undefined => (text.trim() === '' ? undefined : positions.get(text));
