@@ -34,20 +34,31 @@ const spellingsByKey = memoise((store: Store): Map<string, Spelling[]> => {
   return table;
 });
 
+type Scored = readonly [file: string, score: number];
+
+const answersFor = memoise((_: Store) => new Map<string, Scored[]>());
+
 /** The one note that a dead link most likely meant: moved, renamed a little, or mistyped. */
 export function nearMatch(store: Store, wanted: string, holder: string): string | null {
+  const answers = answersFor(store);
+  if (!answers.has(wanted)) answers.set(wanted, closestNotes(store, wanted));
+  const [best, second] = answers.get(wanted)?.filter(([file]) => file !== holder) ?? [];
+  return best && best[1] !== second?.[1] ? best[0] : null;
+}
+
+/** The best three: enough to see a tie once the link's own file is left out. */
+function closestNotes(store: Store, wanted: string): Scored[] {
   const target = spell('', stemOf(wanted));
   const scores = new Map<string, number>();
   for (const key of keysOf(target)) {
     const candidates = spellingsByKey(store).get(key) ?? [];
     if (candidates.length > MAX_CANDIDATES) continue;
     for (const candidate of candidates) {
-      const score = candidate.file === holder ? 0 : closeness(target, candidate);
+      const score = closeness(target, candidate);
       if (score > (scores.get(candidate.file) ?? CLOSE_ENOUGH)) scores.set(candidate.file, score);
     }
   }
-  const [best, second] = [...scores].sort((a, b) => b[1] - a[1]);
-  return best && best[1] !== second?.[1] ? best[0] : null;
+  return [...scores].sort((a, b) => b[1] - a[1]).slice(0, 3);
 }
 
 function closeness(a: Spelling, b: Spelling): number {

@@ -1,7 +1,7 @@
 import { memoise } from '../collections.js';
-import { wordsOf } from '../text/words.js';
 import { bodyOf, type Note } from './note.js';
 import type { Store } from './store.js';
+import { topicWords } from './topic-words.js';
 
 export interface Overlap {
   readonly first: Note;
@@ -12,8 +12,8 @@ export interface Overlap {
   readonly words: readonly string[];
 }
 
-const MIN_SCORE = 0.42;
-const MIN_SHARED_WORDS = 5;
+const MIN_SCORE = 0.4;
+const MIN_SHARED_WORDS = 4;
 const MAX_TEXT = 20_000;
 // These three bound the work for each note, which keeps the whole linear in the size of the store.
 const PROBE_WORDS = 24;
@@ -24,23 +24,25 @@ const CANDIDATES = 4;
 export const findOverlaps = memoise((store: Store): Overlap[] => {
   const notes = [...store.notes.values()].filter((note) => !store.listings.has(note.file));
   const ids = new Map<string, number>();
+  const words: string[] = [];
   const holders: number[][] = [];
   const vocabularies = notes.map((note, n) => {
     const vocabulary: number[] = [];
-    for (const word of wordsOf(`${note.description ?? ''}\n${bodyOf(note).slice(0, MAX_TEXT)}`)) {
-      if (word.length < 3 && word < '\x80') continue;
-      if (!ids.has(word)) ids.set(word, holders.push([]) - 1);
-      const id = ids.get(word) ?? 0;
+    for (const { stem, word } of topicWords(`${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT))) {
+      if (!ids.has(stem)) {
+        ids.set(stem, holders.push([]) - 1);
+        words.push(word);
+      }
+      const id = ids.get(stem) ?? 0;
       if (holders[id]?.at(-1) === n) continue;
       holders[id]?.push(n);
       vocabulary.push(id);
     }
     return vocabulary;
   });
-  const words = [...ids.keys()];
   const spread = (id: number): number => holders[id]?.length ?? 0;
   // A word in two notes is as rare as a shared word can be. The floor keeps weights sane in a tiny store.
-  const weights = holders.map((held) => Math.log(1 + Math.max(notes.length, 8) / Math.max(held.length, 2)) ** 2);
+  const weights = holders.map((held) => Math.log(0.5 + Math.max(notes.length, 8) / Math.max(held.length, 2)) ** 2);
   const weigh = (list: readonly number[]): number => list.reduce((sum, id) => sum + (weights[id] ?? 0), 0);
   const totals = vocabularies.map(weigh);
   const seen = holders.map(() => 0);
@@ -63,7 +65,7 @@ export const findOverlaps = memoise((store: Store): Overlap[] => {
       const score = weigh(shared) / Math.sqrt((totals[n] ?? 1) * (totals[other] ?? 1));
       const first = notes[other];
       if (!first || score < MIN_SCORE || shared.length < MIN_SHARED_WORDS) continue;
-      overlaps.push({ first, second, score, words: shared.slice(0, 5).map((id) => words[id]?.normalize('NFC') ?? '') });
+      overlaps.push({ first, second, score, words: shared.slice(0, 5).map((id) => words[id] ?? '') });
     }
   }
   return overlaps.sort((a, b) => b.score - a.score);

@@ -16,7 +16,7 @@ export const emptyNote: Rule = {
       const body = bodyOf(note).trim();
       if (body.length > SHORT_BODY || store.listings.has(note.file)) continue;
       const said = body.replace(/^#+ .*$/gm, '');
-      if ((said.match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= MIN_LETTERS) continue;
+      if (lettersIn(said) >= MIN_LETTERS) continue;
       yield {
         file: note.file,
         // A description can carry a small fact alone.
@@ -31,3 +31,9 @@ export const emptyNote: Rule = {
     }
   },
 };
+
+/** A Chinese character or a Korean syllable says as much as two letters. */
+function lettersIn(text: string): number {
+  const times = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return times(/[\p{L}\p{N}]/gu) + times(/[\p{sc=Han}\p{sc=Hangul}]/gu);
+}

@@ -1,5 +1,9 @@
+import { memoise } from '../collections.js';
+import type { Note } from '../memory/note.js';
 import { similarity, wordsOf } from '../text/words.js';
 import { hookReport, indexEntries, type Rule } from './rule.js';
+
+const describingWords = memoise((note: Note) => new Set(wordsOf(note.description ?? '')));
 
 export const hookRestatesDescription: Rule = {
   id: 'hook-restates-description',
@@ -9,7 +13,7 @@ export const hookRestatesDescription: Rule = {
   *check(store) {
     for (const entry of indexEntries(store)) {
       const { hook, note } = entry;
-      if (similarity(new Set(wordsOf(hook)), new Set(wordsOf(note.description ?? ''))) < 0.9) continue;
+      if (similarity(new Set(wordsOf(hook)), describingWords(note)) < 0.9) continue;
       yield hookReport(store, entry, `The hook of ${note.file} repeats its description: “${hook}”`);
     }
   },

@@ -1,5 +1,5 @@
 import { looseName, stemOf, withoutTypePrefix } from '../memory/paths.js';
-import { wordsOf } from '../text/words.js';
+import { foldText, wordsOf } from '../text/words.js';
 import { fix, type Rule } from './rule.js';
 
 export const nameMismatch: Rule = {
@@ -18,7 +18,8 @@ export const nameMismatch: Rule = {
 };
 
 function isAlike(name: string, stem: string): boolean {
-  const shareWord = (a: string, b: string): boolean =>
-    wordsOf(a).some((word) => word.length > 1 && looseName(b).includes(word));
-  return looseName(name) === looseName(stem) || shareWord(name, stem) || shareWord(stem, name);
+  const [plainName, plainStem] = [looseName(foldText(name)), looseName(foldText(stem))];
+  const hasWordOf = (text: string, other: string): boolean =>
+    wordsOf(other).some((word) => word.length > 1 && text.includes(word));
+  return plainName === plainStem || hasWordOf(plainStem, name) || hasWordOf(plainName, stem);
 }

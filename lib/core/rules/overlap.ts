@@ -1,7 +1,7 @@
 import { bodyOf } from '../memory/note.js';
 import { findOverlaps } from '../memory/overlap.js';
-import { findSecrets } from '../memory/secrets.js';
 import { fix, type Rule } from './rule.js';
+import { secretsIn } from './secret.js';
 
 export const overlap: Rule = {
   id: 'overlap',
@@ -12,7 +12,8 @@ export const overlap: Rule = {
     for (const { first, second, score, words } of findOverlaps(store)) {
       const [into, from] = first.bytes >= second.bytes ? [first, second] : [second, first];
       // A shared secret is the rarest word of all, and once split into words it can no longer be masked.
-      const sample = findSecrets(first.source.text).length > 0 ? '' : ` Both use: ${words.join(', ')}.`;
+      const holdsSecret = [first, second].some((note) => secretsIn(note.source).length > 0);
+      const sample = holdsSecret ? '' : ` Both use: ${words.join(', ')}.`;
       yield {
         file: first.file,
         target: second.file,

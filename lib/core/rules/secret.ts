@@ -6,7 +6,7 @@ import { sliceOf } from '../text/lines.js';
 import type { Source } from '../text/source.js';
 import { fix, type Rule } from './rule.js';
 
-const secretsIn = memoise((source: Source) => findSecrets(source.text));
+export const secretsIn = memoise((source: Source) => findSecrets(source.text));
 
 export const secret: Rule = {
   id: 'secret',

@@ -4,7 +4,7 @@ import { bodyOf, type Note } from '../memory/note.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { spliceText } from '../text/splice.js';
-import { foldText } from '../text/words.js';
+import { foldText, oneLine } from '../text/words.js';
 
 export type Field = 'name' | 'description' | 'hook' | 'body';
 
@@ -30,14 +30,22 @@ const MAX_COUNTED = 8;
 
 /** Words in any order; double quotes keep a phrase together. */
 export function termsOf(query: string): string[] {
-  const terms = [...foldText(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => (phrase ?? word).trim());
+  const terms = [...foldText(query).matchAll(/"([^"]+)"|[^\s"、。]+/g)].map(([word, phrase]) =>
+    // The comma or question mark of a typed sentence is not part of its word.
+    phrase ? oneLine(phrase) : word.replace(/(?<=[\p{L}\p{N}])[,;?!.]$/u, ''),
+  );
   return [...new Set(terms.filter(Boolean))].slice(0, MAX_TERMS);
+}
+
+/** A phrase is found across a line break too. */
+function foldProse(text: string): string {
+  return foldText(text).replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 const foldedNote = memoise((note: Note) => ({
   name: foldText(`${note.name ?? ''}\n${note.file}`),
-  description: foldText(note.description ?? ''),
-  body: foldText(bodyOf(note)),
+  description: foldProse(note.description ?? ''),
+  body: foldProse(bodyOf(note)),
 }));
 
 const searchables = memoise((store: Store): Searchable[] => {
@@ -46,8 +54,8 @@ const searchables = memoise((store: Store): Searchable[] => {
       const listing = store.listings.get(pointer.holder);
       return listing && pointer.entry ? [[pointer.label, hookOf(listing, pointer)].filter(Boolean).join(' — ')] : [];
     });
-    const hook = wordings.join('\n');
-    return { note, hook, body: bodyOf(note), folded: { ...foldedNote(note), hook: foldText(hook) } };
+    const hook = [...new Set(wordings)].join('\n');
+    return { note, hook, body: bodyOf(note), folded: { ...foldedNote(note), hook: foldProse(hook) } };
   });
   if (!store.index) return all;
   // Entries are found through their notes; the rest of the index holds facts of its own.
@@ -59,7 +67,7 @@ const searchables = memoise((store: Store): Searchable[] => {
   );
   return [
     ...all,
-    { note: store.index, hook: '', body, folded: { name: '', description: '', hook: '', body: foldText(body) } },
+    { note: store.index, hook: '', body, folded: { name: '', description: '', hook: '', body: foldProse(body) } },
   ];
 });
 

@@ -13,19 +13,24 @@ const LEAD = 45;
 /** The stretch of the text that holds most of the terms, on one line and with secrets masked. */
 export function snippetOf(text: string, terms: readonly string[]): Snippet {
   const flat = oneLine(maskSecrets(text)).normalize('NFC');
-  const found = occurrences(flat, terms);
-  const variety = (from: Occurrence): number =>
-    new Set(
-      found.filter(({ start }) => start >= from.start && start < from.start + LENGTH - LEAD).map(({ term }) => term),
-    ).size;
-  const anchor = found.toSorted((a, b) => variety(b) - variety(a))[0]?.start ?? 0;
-
+  const anchor = richestStart(occurrences(flat, terms));
   let start = flat.length <= LENGTH ? 0 : Math.max(0, anchor - LEAD);
   const gap = flat.indexOf(' ', start);
   if (start > 0 && gap >= 0 && gap < anchor) start = gap + 1;
   const kept = flat.slice(start, start + LENGTH).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
   const snippet = `${start > 0 ? '…' : ''}${kept}${start + LENGTH < flat.length ? '…' : ''}`;
   return { snippet, highlights: highlightsIn(snippet, terms) };
+}
+
+/** The first occurrence that is closely followed by as many different terms as any is. */
+function richestStart(found: readonly Occurrence[]): number {
+  let best = { start: 0, variety: 0 };
+  for (const [i, { start }] of found.entries()) {
+    const terms = new Set<string>();
+    for (let j = i, next = found[j]; next && next.end <= start + LENGTH - LEAD; next = found[++j]) terms.add(next.term);
+    if (i === 0 || terms.size > best.variety) best = { start, variety: terms.size };
+  }
+  return best.start;
 }
 
 /** Where the terms are in the text as written, in order and not overlapping. */
@@ -43,17 +48,21 @@ interface Occurrence extends Range {
   readonly term: string;
 }
 
-const MAX_OCCURRENCES = 20;
+/** For each term. No snippet can hold more. */
+const MAX_OCCURRENCES = LENGTH;
+/** A run of plain ASCII, or one character with all that composes onto it. */
+const PIECE = /([\0-\x7f]{1,4096})(?![\p{M}\uff9e\uff9f])|.[\p{M}\uff9e\uff9f\u1160-\u11ff]{0,30}/gsu;
 
 function occurrences(text: string, terms: readonly string[]): Occurrence[] {
   // Folding can change a character's length, so each folded unit remembers where it came from.
   let folded = '';
   const origins: number[] = [];
-  let offset = 0;
-  for (const character of text) {
-    folded += foldText(character);
-    while (origins.length < folded.length) origins.push(offset);
-    offset += character.length;
+  const known = new Map<string, string>();
+  for (const { 0: piece, 1: ascii, index } of text.matchAll(PIECE)) {
+    const plain = known.get(piece) ?? foldText(piece);
+    if (!ascii) known.set(piece, plain);
+    folded += plain;
+    for (let i = 0; i < plain.length; i++) origins.push(ascii ? index + i : index);
   }
   const endOf = (at: number): number => {
     let next = at + 1;

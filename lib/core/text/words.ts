@@ -3,12 +3,21 @@ export const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Kataka
 
 const NON_ASCII = /[^\0-\x7f]/;
 const WORD = new RegExp(String.raw`([${UNSPACED_SCRIPTS}]+)|(?:(?![${UNSPACED_SCRIPTS}])[\p{L}\p{N}\p{M}])+`, 'gu');
-const ACCENTS = /[\u0300-\u036f]/g;
+/** With the optional vowel marks of Hebrew and Arabic, and the soft hyphen. Russian й is a letter of its own. */
+const ACCENTS = /(?!(?<=и)\u0306)[\u0300-\u036f\u05b0-\u05bc\u064b-\u0652]|\u00ad/g;
+/** Letters and quotes that Unicode does not decompose, as a plain keyboard types them. */
+const SPELLINGS: Readonly<Record<string, string>> = {
+  ...{ ς: 'σ', ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' },
+  ...{ '‘': "'", '’': "'", '“': '"', '”': '"' },
+};
+const RESPELT = new RegExp(`[${Object.keys(SPELLINGS).join('')}]`, 'g');
 
 /** Drops the differences that nobody searches by: case, accents, width and composition. */
 export function foldText(text: string): string {
   if (!NON_ASCII.test(text)) return text.toLowerCase();
-  return text.normalize('NFKD').toLowerCase().replace(ACCENTS, '').replaceAll('ς', 'σ').replaceAll('ß', 'ss');
+  const bare = text.normalize('NFKD').toLowerCase().replace(ACCENTS, '');
+  // Composed again, since a kana's voicing mark and the letters of a Hangul syllable are not accents.
+  return bare.replace(RESPELT, (letter) => SPELLINGS[letter] ?? letter).normalize('NFC');
 }
 
 /** Folded words in any script. Where a script has no spaces, each pair of neighbouring characters is a word. */

@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { RULES } from '../../dist/lib/core/rules/check.js';
+import { storeWith } from '../support/engine.mjs';
+import { note, read, writeFiles } from '../support/sandbox.mjs';
+
+test('every rule has cases', () => {
+  const here = fileURLToPath(new URL('.', import.meta.url));
+  const tested = readdirSync(here).flatMap((file) => [...read(here, file).matchAll(/^testRule\('(.+?)'/gm)]);
+  assert.deepEqual(tested.map(([, id]) => id).sort(), RULES.map(({ id }) => id).sort());
+});
+
+test('a tidy store has no finding at all', async () => {
+  const store = storeWith({
+    'MEMORY.md': '# Memory\n\n- [Kiln](kiln.md) — before a firing\n- [Glaze](glaze.md) — when mixing\n',
+    'kiln.md': note('kiln', { body: 'Cool it overnight. See [[glaze]].' }),
+    'glaze.md': note('glaze', { body: 'Sieve the ash twice.' }),
+  });
+  assert.deepEqual(await store.findings(), []);
+});
+
+test('findings come worst first', async () => {
+  const store = storeWith({ 'MEMORY.md': '- [Gone](gone.md)\n', 'kiln.md': note('kiln', { type: 'idea' }) });
+  const severities = (await store.findings()).map(({ severity }) => severity);
+  assert.deepEqual(severities, ['error', 'warning', 'advice']);
+});
+
+test('a finding keeps its key when its line moves, and loses it when its subject changes', async () => {
+  const store = storeWith({});
+  const keyWith = async (index) => {
+    writeFiles(store.dir, { 'MEMORY.md': index });
+    return (await store.findings('dangling-pointer'))[0].key;
+  };
+  const key = await keyWith('- [Gone](gone.md) — soon\n');
+  assert.equal(await keyWith('# Memory\n\n- [Gone](gone.md) — soon\n'), key);
+  assert.notEqual(await keyWith('- [Gone](gone.md) — never\n'), key);
+});
