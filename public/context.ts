@@ -1,0 +1,22 @@
+import type { StoreDetail, StoreList } from '../lib/core/api.js';
+import { preference } from './preferences.js';
+import type { Route } from './route.js';
+
+/** What every view of one store is drawn from. */
+export interface Context {
+  readonly app: StoreList['app'];
+  readonly store: StoreDetail;
+  readonly route: Route;
+  /** Reads everything again, and redraws what has changed. */
+  refresh(): Promise<void>;
+}
+
+/** A view keeps its element, and so its scroll and selection, from one update to the next. */
+export interface View {
+  readonly element: HTMLElement;
+  update(context: Context): void;
+}
+
+export function pathCheckIsOn(store: string): boolean {
+  return preference(`paths:${store}`) === 'on';
+}

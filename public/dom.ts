@@ -1,0 +1,66 @@
+export type Child = Node | string | null | undefined | false | readonly Child[];
+
+type Listeners = { readonly [K in keyof HTMLElementEventMap as `on${K}`]?: (event: HTMLElementEventMap[K]) => void };
+type Attribute = string | number | boolean | null | undefined;
+export type Props = Listeners & { readonly [name: string]: Attribute | ((event: never) => void) };
+
+/** The one way that the page makes elements. Strings always become text, never markup. */
+export function h<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  props: Props | null = null,
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(props ?? {})) {
+    if (typeof value === 'function') element.addEventListener(name.slice(2), value as EventListener);
+    else if (name.startsWith('aria-') && typeof value === 'boolean') element.setAttribute(name, String(value));
+    else if (value !== false && value !== null && value !== undefined)
+      element.setAttribute(name, value === true ? '' : String(value));
+  }
+  append(element, children);
+  return element;
+}
+
+function append(parent: ParentNode, child: Child): void {
+  if (typeof child === 'string' || child instanceof Node) parent.append(child);
+  else if (child) for (const each of child) append(parent, each);
+}
+
+/** Replaces an element's content. Focus returns to the element with the same `data-key`, and scroll stays. */
+export function fill(parent: HTMLElement, ...children: Child[]): void {
+  const active = document.activeElement;
+  const key = active instanceof HTMLElement && parent.contains(active) ? active.dataset.key : undefined;
+  const { scrollTop } = parent;
+  parent.replaceChildren();
+  append(parent, children);
+  parent.scrollTop = scrollTop;
+  if (key) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export function classes(...names: (string | false | null | undefined)[]): string {
+  return names.filter(Boolean).join(' ');
+}
+
+export function button(label: Child, onclick: (event: MouseEvent) => void, props: Props = {}): HTMLButtonElement {
+  return h(
+    'button',
+    { type: 'button', 'data-key': typeof label === 'string' ? label : null, onclick, ...props },
+    label,
+  );
+}
+
+export function select(
+  options: readonly (readonly [value: string, label: string])[],
+  value: string,
+  props: Props = {},
+): HTMLSelectElement {
+  return h(
+    'select',
+    props,
+    options.map(([option, label]) => h('option', { value: option, selected: option === value }, label)),
+  );
+}
+
+export function isTyping({ target }: KeyboardEvent): boolean {
+  return target instanceof HTMLElement && target.matches('textarea, select, input:not([type="checkbox"])');
+}

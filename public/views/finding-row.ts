@@ -1,0 +1,43 @@
+import { INDEX_FILE } from '../../lib/core/memory/paths.js';
+import type { Finding, Fix } from '../../lib/core/rules/finding.js';
+import { api } from '../api.js';
+import type { Context } from '../context.js';
+import { openChange } from '../dialogs/change.js';
+import { openRememberPath } from '../dialogs/remember-path.js';
+import { button, h } from '../dom.js';
+import { fileHref } from '../route.js';
+import { toast, toastError } from '../widgets/toast.js';
+
+export function setDismissed(context: Context, findings: readonly Finding[], dismissed: boolean): void {
+  const keys = findings.map((finding) => finding.key);
+  const send = (on: boolean): Promise<void> => api.dismiss(context.store.id, keys, on).then(context.refresh);
+  const confirm = (): void => toast('Dismissed until its subject changes.', { label: 'Undo', run: () => send(false) });
+  send(dismissed).then(dismissed ? confirm : null, toastError);
+}
+
+export function findingRow(context: Context, finding: Finding, isDismissed: boolean): HTMLElement {
+  const { file, line, message, key } = finding;
+  const href = fileHref(context.store.id, file, line);
+  const run = (fix: Fix): void => {
+    if ('change' in fix) openChange(context, fix.change);
+    else if (fix.action === 'remember-path') openRememberPath(context);
+    else location.assign(href);
+  };
+  const place = line ? `${file}:${line}` : file;
+  const canOpen = file === INDEX_FILE || !['skipped-file', 'interrupted-change'].includes(finding.rule);
+  const fixes = finding.fixes.map((fix, i) =>
+    button(fix.label, () => run(fix), { class: i === 0 ? null : 'quiet', 'data-key': `${key}:${i}` }),
+  );
+  const toggle = button(isDismissed ? 'Bring back' : 'Dismiss', () => setDismissed(context, [finding], !isDismissed), {
+    class: 'quiet',
+    disabled: context.app.readOnly,
+    'data-key': `${key}:dismiss`,
+  });
+  return h(
+    'div',
+    { class: 'finding' },
+    h(canOpen ? 'a' : 'span', { class: 'path', href: canOpen && href, title: place }, place),
+    h('span', { class: 'message' }, message),
+    h('span', { class: 'actions' }, !isDismissed && fixes.reverse(), toggle),
+  );
+}

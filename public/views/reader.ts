@@ -1,0 +1,129 @@
+import type { FileView, MemorySummary } from '../../lib/core/api.js';
+import { messageOf } from '../../lib/core/errors.js';
+import { INDEX_LIMIT } from '../../lib/core/limits.js';
+import { usage } from '../../lib/core/memory/meter-text.js';
+import { INDEX_FILE } from '../../lib/core/memory/paths.js';
+import { formatNumber } from '../../lib/core/text/words.js';
+import { api } from '../api.js';
+import type { Context, View } from '../context.js';
+import { openChange } from '../dialogs/change.js';
+import { button, type Child, fill, h } from '../dom.js';
+import { preference, setPreference } from '../preferences.js';
+import { fileHref, storeHref } from '../route.js';
+import { emptyState, notice } from '../widgets/marks.js';
+import { renderedDocument, sourceDocument } from './document.js';
+import { titleOf } from './memory-rows.js';
+import { backlinks, noteFacts } from './note-facts.js';
+
+export function readerView(): View {
+  const element = h('article', { class: 'reader', tabindex: 0, 'aria-label': 'Reader' });
+  let turn = 0;
+  let shown = { place: '', content: '' };
+
+  async function show(context: Context, force = false): Promise<void> {
+    const { store, route } = context;
+    const file = route.file ?? INDEX_FILE;
+    const memory = store.memories.find((candidate) => candidate.file === file);
+    const mine = ++turn;
+    const view = memory || file === INDEX_FILE ? await api.file(store.id, file) : null;
+    const next = {
+      place: `${file}:${route.line}`,
+      content: JSON.stringify([view, memory, store.meter, store.memoryCount]),
+    };
+    if (mine !== turn || (!force && next.place === shown.place && next.content === shown.content)) return;
+
+    const content = view
+      ? await drawFile(context, view, memory, () => update(context, true))
+      : emptyState(
+          'No such memory',
+          h('p', null, h('code', null, file), ' is not in this store. If you deleted it, Undo brings it back.'),
+        );
+    if (mine !== turn) return;
+    fill(element, h('a', { class: 'back', href: storeHref(store.id, 'memory') }, '← All memories'), content);
+    if (next.place !== shown.place) {
+      element.scrollTop = 0;
+      element.querySelector('.wanted')?.scrollIntoView({ block: 'center' });
+    }
+    shown = next;
+  }
+
+  function update(context: Context, force = false): void {
+    show(context, force).catch((error) => {
+      shown = { place: '', content: '' };
+      fill(element, notice('error', messageOf(error)));
+    });
+  }
+
+  return { element, update };
+}
+
+async function drawFile(
+  context: Context,
+  view: FileView,
+  memory: MemorySummary | undefined,
+  redraw: () => void,
+): Promise<Child> {
+  const { store, route } = context;
+  const { meter } = store;
+  const choice = memory ? 'note-mode' : 'index-mode';
+  // A link to a line needs line numbers, whatever was chosen before.
+  const asSource = route.line !== null || preference(choice) === 'source';
+  const mode = (label: string, source: boolean): HTMLElement => {
+    const choose = (): void => {
+      setPreference(choice, source ? 'source' : 'rendered');
+      if (route.line === null) redraw();
+      else location.replace(fileHref(store.id, view.file));
+    };
+    return button(label, choose, { 'aria-pressed': source === asSource });
+  };
+  const modes = h('div', { class: 'segments' }, mode('Rendered', false), mode('Source', true));
+
+  const limit = `${formatNumber(INDEX_LIMIT[meter.binds])} ${meter.binds}`;
+  const cutoff =
+    !memory && meter.truncated
+      ? `Claude Code stops here, at line ${meter.lastLoadedLine}: the limit is ${limit}`
+      : null;
+  const options = { store: store.id, view, cutoff, line: route.line };
+  const isBlank = view.text.slice(asSource || !memory ? 0 : view.bodyStart).trim() === '';
+  const body = view.problem
+    ? notice('error', `This file cannot be read: ${view.problem}.`)
+    : isBlank
+      ? h(
+          'p',
+          { class: 'muted' },
+          store.indexState === 'absent' && !memory
+            ? 'This store has no index, so nothing loads.'
+            : 'There is no text here.',
+        )
+      : asSource
+        ? sourceDocument(options)
+        : await renderedDocument(options);
+
+  if (!memory) {
+    const jump =
+      cutoff && button('Go to the cutoff', () => body.querySelector('.cutoff')?.scrollIntoView({ block: 'center' }));
+    return [
+      h('header', null, h('h2', null, INDEX_FILE), jump, modes),
+      h(
+        'p',
+        { class: 'lead' },
+        `${usage(meter, 'lines')} · ${usage(meter, 'units')} · about ${formatNumber(meter.tokens)} tokens in every session`,
+      ),
+      store.indexState === 'generated' &&
+        notice('warning', 'There is no MEMORY.md yet. This is the one that Claude Code will write at its next launch.'),
+      store.indexState === 'too-large' && notice('error', 'The index is over 4 MiB, so Claude Code loads none of it.'),
+      body,
+    ];
+  }
+  const merge =
+    store.memoryCount > 1 &&
+    button('Merge…', () => openChange(context, { kind: 'merge', from: memory.file, into: '' }));
+  const remove = button('Delete…', () => openChange(context, { kind: 'delete', items: [memory.file] }));
+  return [
+    h('header', null, h('h2', null, titleOf(memory)), merge, remove, modes),
+    memory.description && h('p', { class: 'lead' }, memory.description),
+    noteFacts(context, memory, view),
+    body,
+    backlinks(context, view),
+  ];
+}

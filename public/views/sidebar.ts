@@ -1,0 +1,62 @@
+import type { StoreList, StoreSummary } from '../../lib/core/api.js';
+import { groupBy } from '../../lib/core/collections.js';
+import { lastSegment, selfAndAncestors } from '../../lib/core/loading/slug.js';
+import { formatNumber } from '../../lib/core/text/words.js';
+import { openSearch } from '../dialogs/search.js';
+import { button, type Child, classes, h } from '../dom.js';
+import { type Route, storeHref } from '../route.js';
+import { toggleTheme } from '../theme.js';
+import { severityMark } from '../widgets/marks.js';
+
+function groupOf(store: StoreSummary): string {
+  if (store.memoryCount === 0 && store.meter.lines === 0 && !store.severity) return 'Empty';
+  return store.kind.startsWith('agent-') ? 'Subagents' : 'Projects';
+}
+
+export function sidebar({ stores, app }: StoreList, route: Route): Child {
+  const namesakes = groupBy(stores, (store) => store.name);
+  // A subagent is known by its project, and projects of one name by the folder above.
+  const qualifier = ({ kind, name, path, dir }: StoreSummary): string | false => {
+    if (kind.startsWith('agent-')) return path ? lastSegment(path) + (kind === 'agent-local' ? ', local' : '') : 'user';
+    if ((namesakes.get(name)?.length ?? 0) < 2) return false;
+    return kind === 'custom' ? lastSegment(dir) : lastSegment(selfAndAncestors(path ?? dir)[1] ?? '');
+  };
+  const row = (store: StoreSummary): HTMLElement =>
+    h(
+      'a',
+      {
+        href: storeHref(store.id, route.tab),
+        title: store.path ?? store.dir,
+        'aria-current': store.id === route.store,
+        'data-key': store.id,
+      },
+      severityMark(store.severity),
+      h(
+        'span',
+        { class: classes('name', store.kind === 'project' && !store.path && store.name.startsWith('-') && 'path') },
+        store.name,
+        h('span', { class: 'muted' }, qualifier(store)),
+      ),
+      h('span', { class: 'figure' }, formatNumber(store.memoryCount)),
+    );
+  const groups = groupBy(stores, groupOf);
+  const modes = [app.demo && 'Demo', app.root && 'Sandbox', app.readOnly && 'Read-only'];
+  return [
+    h('div', { class: 'brand' }, h('img', { src: '/icon.svg', alt: '', width: 20, height: 20 }), 'Claude memory'),
+    button(['Search', h('kbd', null, '/')], openSearch, { class: 'search-button', 'data-key': 'search' }),
+    h(
+      'a',
+      { href: '#/', 'aria-current': route.store === null, 'data-key': 'overview' },
+      h('span', { class: 'name' }, 'Overview'),
+    ),
+    ['Projects', 'Subagents', 'Empty'].map(
+      (name) => groups.has(name) && [h('h2', null, name), groups.get(name)?.map(row)],
+    ),
+    h(
+      'footer',
+      null,
+      modes.map((mode) => mode && h('span', { class: 'tag', title: mode === 'Sandbox' ? app.root : null }, mode)),
+      button(['Theme', h('kbd', null, 't')], toggleTheme, { class: 'quiet', 'data-key': 'theme' }),
+    ),
+  ];
+}

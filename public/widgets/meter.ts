@@ -1,0 +1,11 @@
+import type { Meter } from '../../lib/core/memory/load.js';
+import { fullness, type Measure, pressure } from '../../lib/core/memory/meter-text.js';
+import { classes, h } from '../dom.js';
+
+/** The track is the limit. Past it, the limit becomes a rule across the bar and the excess is hatched. */
+export function meterBar(meter: Meter, measure: Measure = meter.binds): HTMLElement {
+  const share = fullness(meter, measure);
+  const used = h('span', { class: 'used' });
+  used.style.width = `${(share > 1 ? 1 / share : share) * 100}%`;
+  return h('span', { class: classes('bar', pressure(meter, measure)), 'aria-hidden': true }, used);
+}

@@ -1,0 +1,41 @@
+import { formatNumber } from '../../lib/core/text/words.js';
+import { button, type Child, h } from '../dom.js';
+
+const NEXT_PAGE = 200;
+
+/** Draws the first `first` items, and a button that says how many more there are. Nothing is capped silently. */
+export function paged<T>(
+  items: readonly T[],
+  first: number,
+  draw: (item: T, i: number) => Child,
+  onGrow?: (shown: number) => void,
+): HTMLElement {
+  const list = h('div', { class: 'paged' });
+  const grow = (from: number, to: number): void => {
+    list.append(
+      ...h(
+        'div',
+        null,
+        items.slice(from, to).map((item, i) => draw(item, from + i)),
+      ).childNodes,
+    );
+    const left = items.length - to;
+    if (left <= 0) return;
+    const step = Math.min(left, Math.max(NEXT_PAGE, Math.min(first, 5000)));
+    const label =
+      step === left ? `Show ${formatNumber(left)} more` : `Show ${formatNumber(step)} more of ${formatNumber(left)}`;
+    const more = button(
+      label,
+      () => {
+        more.remove();
+        grow(to, to + step);
+        onGrow?.(to + step);
+      },
+      { class: 'more' },
+    );
+    list.append(more);
+  };
+  // A button that would hide only a row or two is not worth its own.
+  grow(0, items.length <= first + 2 ? items.length : first);
+  return list;
+}

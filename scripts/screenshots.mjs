@@ -1,0 +1,54 @@
+// Makes the README's pictures from the demo.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { launchBrowser } from './find-browser.mjs';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const home = mkdtempSync(join(tmpdir(), 'memory-screenshots-'));
+const browser = await launchBrowser(home);
+const env = { PATH: process.env.PATH, HOME: home };
+const server = spawn(process.execPath, [join(root, 'server.mjs'), '--demo', '--no-open', '--port', '0'], { env });
+
+try {
+  const [url] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 820 }, locale: 'en-GB' });
+  /** @param {string} name */
+  const shoot = async (name) => {
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path: join(root, 'docs', 'images', `${name}.png`) });
+    console.log(`docs/images/${name}.png`);
+  };
+
+  await page.goto(String(url).trim());
+  await page
+    .locator('.sidebar')
+    .getByRole('link', { name: /storefront/ })
+    .first()
+    .click();
+  await page.getByRole('button', { name: 'Move up' }).first().waitFor();
+  await shoot('cleanup');
+
+  await page.getByRole('button', { name: 'Move up' }).first().click();
+  await page.locator('.diff').waitFor();
+  await shoot('preview');
+  await page.keyboard.press('Escape');
+
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.getByRole('link', { name: 'Open MEMORY.md' }).click();
+  await page.getByRole('button', { name: 'Go to the cutoff' }).click();
+  await shoot('cutoff');
+
+  await page.getByLabel('Order').selectOption('most-linked');
+  await page.locator('.row > a').first().click();
+  await page.getByLabel('Order').selectOption('index');
+  await page.locator('.backlink').first().waitFor();
+  await shoot('memory');
+} finally {
+  server.kill();
+  await browser.close();
+  rmSync(home, { recursive: true, force: true });
+}
