@@ -22,7 +22,7 @@ const RESERVED_START = /^(?:[`@%&*!|>,[\]{}"']|[-?:](?:\s|$))/;
  */
 export function readValue(lines: readonly string[], isProse: boolean): HeaderValue {
   const first = (lines[0] ?? '').trim();
-  if (/^[|>][-+\d]{0,2}(?:\s+#.*)?$/.test(first))
+  if (/^[|>](?:[-+]?[1-9]?|[1-9][-+])(?:\s+#.*)?$/.test(first))
     return { value: readBlock(lines.slice(1), first[0] === '>'), hazard: null };
   const parts = lines.map((line) => line.trim());
   if (first === '' && /^-(?:\s|$)/.test(parts.find(Boolean) ?? '')) {

@@ -37,7 +37,7 @@ export function readHeader(text: string, lines: readonly Line[]): Header | null 
   if (!closing) return null;
   const rows = lines
     .slice(open + 1, close)
-    .map((line, i) => ({ ...line, text: sliceOf(text, line), line: open + i + 2 }));
+    .map((line, i) => ({ start: line.start, end: line.end, text: sliceOf(text, line), line: open + i + 2 }));
   const first = rows.find((row) => !/^\s*(?:#|$)/.test(row.text));
   // A horizontal rule above ordinary text is not a header.
   if (first && !keyOf(first)) return null;
@@ -56,7 +56,7 @@ export function headerValue(header: Header | null, key: string): string | null {
   return fieldsNamed(header, key).find((field) => field.value !== '')?.value ?? null;
 }
 
-interface Row extends Line {
+interface Row extends Range {
   readonly text: string;
   readonly line: number;
 }

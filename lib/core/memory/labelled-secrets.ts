@@ -1,8 +1,10 @@
 // Secrets that have no shape of their own, and are known by the word before them.
 import type { Secret } from './secrets.js';
 
-const PASSWORD_LABEL = String.raw`(?<!1)pass(?:wor[dt]|wd|phrase)|(?<![a-z])(?:pass|pwd?)|пароль|パスワード|密码|密碼|비밀번호|contraseña|senha|mot de passe`;
-const KEY_LABEL = String.raw`secret|token|токен|トークン|(?:api|access|account|secret|private|auth|signing|encryption|master|licen[cs]e)[-_ ]?(?:key|キー|ключ)|_key|_auth`;
+const PASSWORD_LABEL =
+  '(?<!1)pass(?:wor[dt]|wd|phrase)|(?<![a-z])(?:pass|pwd?)|пароль|パスワード|密码|密碼|비밀번호|contraseña|senha|mot de passe';
+const KEY_LABEL =
+  'secret|token|токен|トークン|(?:api|access|account|secret|private|auth|signing|encryption|master|licen[cs]e)[-_ ]?(?:key|キー|ключ)|_key|_auth';
 /** The rest of a variable's name, or a few words on what the secret is for. */
 const QUALIFIER = String.raw`(?:_[a-z\d]{1,20}){0,3}| (?:for|of|to|от|для) [^\s:=]{1,30}(?: [^\s:=]{1,30}){0,2}?`;
 const ASSIGNS = String.raw`[ \t]{0,20}(?::=|=>|[:=：])| is:? | [—–] |は`;

@@ -45,7 +45,10 @@ export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines 
       const from = lines[line - 1]?.content ?? 0;
       const leads =
         links.at(-1)?.line !== line && !/[\p{L}\p{N}]/u.test(text.slice(from, range.start).replace(/^\[[xX]\]/, ''));
-      links.push({ ...found, ...range, targetRange: shift(found.targetRange), line, leads });
+      // Links are built field by field, here and later: a spread costs several times as much.
+      const { kind, target, label } = found;
+      const targetRange = shift(found.targetRange);
+      links.push({ kind, start: range.start, end: range.end, target, targetRange, label, line, leads });
     }
   }
   return { links, codeSpans };
@@ -172,7 +175,7 @@ function readName(text: string, floor: number, end: number): Found | null {
 
 function namesInCode(text: string, span: Range, ticks: number): Found[] {
   const code = text.slice(span.start, span.end);
-  if (code.includes('](') || code.includes('[[')) return [];
+  if (!/\.md/i.test(code) || code.includes('](') || code.includes('[[')) return [];
   let floor = span.start;
   return [...code.matchAll(/\.md(?![\w-]|\.\w)/gi)].flatMap((match) => {
     const end = span.start + match.index + 3;

@@ -52,8 +52,11 @@ export function readListing(file: string, document: Document, links: readonly St
     const entries = entriesOn(document.text, line, onLine);
     const lastLine = entries.size > 0 ? lastLineOfItem(document.lines, number, byLine) : number;
     for (const link of onLine) {
-      const entry = entries.get(link);
-      pointers.push({ ...link, entry: entry ? { ...entry, lastLine } : null, section: sections[next - 1] ?? null });
+      const found = entries.get(link);
+      const entry = found
+        ? { start: found.start, end: found.end, linkEnd: found.linkEnd, hook: found.hook, lastLine }
+        : null;
+      pointers.push(pointerOf(link, entry, sections[next - 1] ?? null));
     }
   }
   return { file, document, pointers, sections };
@@ -61,6 +64,11 @@ export function readListing(file: string, document: Document, links: readonly St
 
 export function hookOf(listing: Listing, pointer: Pointer): string {
   return pointer.entry ? listing.document.text.slice(pointer.entry.hook.start, pointer.entry.hook.end) : '';
+}
+
+function pointerOf(link: StoreLink, entry: Entry | null, section: Section | null): Pointer {
+  const { kind, start, end, target, targetRange, label, line, leads, holder, file, wanted } = link;
+  return { kind, start, end, target, targetRange, label, line, leads, holder, file, wanted, entry, section };
 }
 
 function sectionsOf({ text, lines }: Document): Section[] {

@@ -1,7 +1,8 @@
 import type { Source } from '../text/source.js';
-import { parseDocument } from './document.js';
+import { documentOf, parseDocument } from './document.js';
 import { fieldsNamed, type Header, headerValue } from './header.js';
 import type { Link } from './links.js';
+import { INDEX_FILE } from './paths.js';
 
 export interface FileFacts {
   readonly bytes: number;
@@ -29,7 +30,7 @@ export interface Note extends FileFacts {
 }
 
 export function parseNote(file: string, source: Source, facts: FileFacts): Note {
-  const { header, lines, links } = parseDocument(source.text);
+  const { header, lines, links } = file === INDEX_FILE ? documentOf(source) : parseDocument(source.text);
   const dates = fieldsNamed(header, 'modified').flatMap((field) => readDate(field.value) ?? []);
   return {
     ...facts,

@@ -63,7 +63,7 @@ export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Reso
       (byStem.get(target) ?? byName.get(target) ?? byLooseStem.get(loose) ?? byLooseName.get(loose))?.[0] ??
       (samePrefixless?.length === 1 ? samePrefixless[0] : undefined) ??
       null;
-    return !file && `${target}.md` === INDEX_FILE ? null : { ...link, holder, file, wanted: link.target };
+    return !file && `${target}.md` === INDEX_FILE ? null : storeLink(link, holder, file, link.target);
   }
 
   function resolvePath(link: Link, holder: string): StoreLink | null {
@@ -74,10 +74,10 @@ export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Reso
     const path = resolveFrom(holder, target);
     const file = atPath(path) ?? atPath(resolveFrom(holder, written)) ?? atPath(fromTop);
     const wanted = link.kind === 'name' ? (fromTop ?? path) : path;
-    if (file) return { ...link, holder, file, wanted: file };
+    if (file) return storeLink(link, holder, file, file);
     // Dot-folders, such as a repository's `.claude/`, never hold notes.
     if (wanted === null || wanted === INDEX_FILE || fromTop === INDEX_FILE || /(?:^|\/)\./.test(wanted)) return null;
-    if (link.kind === 'markdown') return { ...link, holder, file, wanted };
+    if (link.kind === 'markdown') return storeLink(link, holder, file, wanted);
 
     const tail = AFTER_UNSPACED_TEXT.exec(link.target)?.[0];
     if (tail) {
@@ -86,11 +86,16 @@ export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Reso
     }
     // Other missing names are taken for files of the repository.
     return /^(?:memory\/|\.\/)?(?:user|feedback|project|reference)_/.test(target)
-      ? { ...link, holder, file, wanted }
+      ? storeLink(link, holder, file, wanted)
       : null;
   }
 
   return (link, holder) => (link.kind === 'wiki' ? resolveWikilink(link, holder) : resolvePath(link, holder));
+}
+
+function storeLink(link: Link, holder: string, file: string | null, wanted: string): StoreLink {
+  const { kind, start, end, target, targetRange, label, line, leads } = link;
+  return { kind, start, end, target, targetRange, label, line, leads, holder, file, wanted };
 }
 
 function decodeEscapes(target: string): string {

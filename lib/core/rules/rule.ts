@@ -1,3 +1,4 @@
+import { memoise } from '../collections.js';
 import { hookOf, type Listing, type Pointer } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
 import { INDEX_FILE } from '../memory/paths.js';
@@ -60,14 +61,14 @@ export interface IndexEntry {
 }
 
 /** Entries of the index whose note exists. Only the index costs tokens, so hubs are not held to its style. */
-export function indexEntries(store: Store): IndexEntry[] {
+export const indexEntries = memoise((store: Store): readonly IndexEntry[] => {
   const listing = store.listings.get(INDEX_FILE);
   if (!listing) return [];
   return listing.pointers.flatMap((pointer) => {
     const note = store.notes.get(pointer.file ?? '');
     return note && pointer.entry ? [{ listing, pointer, hook: hookOf(listing, pointer), note }] : [];
   });
-}
+});
 
 export function hookReport(store: Store, { pointer, hook, note }: IndexEntry, message: string): Report {
   const at: Spot = spotOfLink(store, pointer);

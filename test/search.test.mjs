@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { search } from '../dist/lib/actions/search.js';
+import { Workspace } from '../dist/lib/actions/workspace.js';
+import { hostAt } from './support/engine.mjs';
+import { folder, note } from './support/sandbox.mjs';
+
+/** A search over a home with one store for each set of files. */
+function searching(...stores) {
+  const files = stores.flatMap((store, i) =>
+    Object.entries(store).map(([file, text]) => [`.claude/projects/store-${i}/memory/${file}`, text]),
+  );
+  const workspace = new Workspace(hostAt(folder(Object.fromEntries(files))));
+  return (query, offset = 0, limit = 50) => search(workspace, query, offset, limit);
+}
+
+const saying = (body) => note('plain', { description: 'Plain', body });
+const filesOf = ({ results }) => results.map(({ file }) => file);
+const marked = ({ snippet, highlights }) => highlights.map(({ start, end }) => snippet.slice(start, end));
+
+test('a name outranks a description, a hook and a body, in that order and across stores', async () => {
+  const find = searching(
+    { 'a.md': saying('The kiln is hot.'), 'b.md': saying('Nothing.'), 'MEMORY.md': '- [B](b.md) — kiln times\n' },
+    { 'c.md': note('c', { description: 'On the kiln' }), 'd.md': note('kiln', { description: 'Hot', body: 'Yes.' }) },
+  );
+  const { results } = await find('kiln');
+  assert.deepEqual(
+    results.map(({ store, file, field }) => `${store} ${file} ${field}`),
+    ['store-1 d.md name', 'store-1 c.md description', 'store-0 b.md hook', 'store-0 a.md body'],
+  );
+  assert.equal(results[2].snippet, 'B — kiln times');
+});
+
+test('a whole word outranks the start of a word, and that its middle', async () => {
+  const find = searching({ 'a.md': saying('Washing'), 'b.md': saying('Ashes'), 'c.md': saying('Ash') });
+  assert.deepEqual(filesOf(await find('ash')), ['c.md', 'b.md', 'a.md']);
+});
+
+test('every word must be there, in any order and any field', async () => {
+  const find = searching({ 'glaze.md': saying('Cool slowly.'), 'b.md': saying('Cool quickly.') });
+  for (const query of ['glaze cool slowly', 'SLOWLY  glaze', 'slowly, cool?']) {
+    assert.deepEqual(filesOf(await find(query)), ['glaze.md'], query);
+  }
+  for (const query of ['slowly quickly', '', '  ', '""', '.*']) assert.equal((await find(query)).total, 0, query);
+});
+
+test('quotes keep a phrase together, across a line break too', async () => {
+  const find = searching({ 'a.md': saying('Always cool\n  slowly.'), 'b.md': saying('Slowly cool.') });
+  for (const query of ['"cool slowly"', '“cool slowly”']) {
+    assert.deepEqual((await find(query)).results.map(marked), [['cool slowly']]);
+  }
+});
+
+/** What is written, what is typed, and what is highlighted. */
+const SPELLINGS = [
+  ['Un Café crème', 'cafe CREME', 'Café', 'crème'],
+  ['Un cafe\u0301 noir', 'café', 'café'],
+  ['Die Straße in Łódź', 'lodz strasse', 'Straße', 'Łódź'],
+  ['😀😀 ﬁne İstanbul kiln', 'kiln istanbul fine', 'ﬁne', 'İstanbul', 'kiln'],
+  ['Don’t open it', "don't", 'Don’t'],
+  ['Ещё один Обжиг', 'обжиг еще', 'Ещё', 'Обжиг'],
+  ['Ο ΚΌΣΜΟΣ μας', 'κοσμος', 'ΚΌΣΜΟΣ'],
+  ['本番へのデプロイ手順', '手順\u3000本番', '本番', '手順'],
+  ['本番へﾃﾞﾌﾟﾛｲする', 'デプロイ', 'ﾃﾞﾌﾟﾛｲ'],
+  ['배포 절차를 확인'.normalize('NFD'), '절차', '절차'],
+  ['كَتَبَ الدرس', 'كتب', 'كَتَبَ'],
+  ['Use c++ (not a.b*)', 'a.b* c++', 'c++', 'a.b*'],
+];
+
+for (const [body, query, ...expected] of SPELLINGS) {
+  test(`“${query}” finds and highlights ${expected.join(' and ')}`, async () => {
+    const { results } = await searching({ 'a.md': saying(body), 'b.md': saying('Other.') })(query);
+    assert.deepEqual(results.map(marked), [expected]);
+  });
+}
+
+test('a voiced kana or a longer Hangul syllable is another letter', async () => {
+  const find = searching({ 'a.md': saying('ガス 한') });
+  for (const query of ['カ', '하']) assert.equal((await find(query)).total, 0);
+});
+
+test('the snippet of a long note is where the words meet', async () => {
+  const filler = 'The kiln is old and it takes a long while to warm. '.repeat(60);
+  const [result] = (await searching({ 'a.md': saying(`${filler}Vent the kiln damper. ${filler}`) })('damper kiln'))
+    .results;
+  assert.match(result.snippet, /^….*Vent the kiln damper.*…$/);
+  assert.ok(result.snippet.length < 200 && marked(result).includes('damper'));
+});
+
+test('facts kept in the index are found there, and entries through their notes', async () => {
+  const find = searching({ 'MEMORY.md': '- Clay arrives on Monday\n- [A](a.md) — wedging\n', 'a.md': saying('Yes.') });
+  assert.deepEqual(filesOf(await find('monday')), ['MEMORY.md']);
+  assert.deepEqual(filesOf(await find('wedging')), ['a.md']);
+});
+
+test('pages hold every result once', async () => {
+  const find = searching(Object.fromEntries(Array.from({ length: 7 }, (_, i) => [`n${i}.md`, saying('kiln')])));
+  const pages = [await find('kiln', 0, 3), await find('kiln', 3, 3), await find('kiln', 6, 3)];
+  assert.deepEqual(
+    pages.map(({ total, next }) => [total, next]),
+    [3, 6, null].map((next) => [7, next]),
+  );
+  assert.deepEqual(pages.flatMap(filesOf), filesOf(await find('kiln')));
+});
+
+test('a secret is masked wherever the snippet cuts it, and when it is the query', async () => {
+  const value = 'q7Rw2LmZ9'.repeat(4);
+  const bodies = [0, 20, 150, 170].map((gap, i) => [
+    `n${i}.md`,
+    saying(`kiln ${'-'.repeat(gap)} token: ${value} vent`),
+  ]);
+  const find = searching(Object.fromEntries(bodies));
+  for (const query of ['kiln', 'vent', value]) {
+    const page = await find(query);
+    assert.equal(page.total, 4);
+    assert.doesNotMatch(JSON.stringify(page), /2LmZ/);
+  }
+});
