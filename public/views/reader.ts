@@ -81,7 +81,7 @@ async function drawFile(
   const limit = `${formatNumber(INDEX_LIMIT[meter.binds])} ${meter.binds}`;
   const cutoff =
     !memory && meter.truncated
-      ? `Claude Code stops here, at line ${meter.lastLoadedLine}: the limit is ${limit}`
+      ? `Cut off after line ${meter.lastLoadedLine}: Claude Code loads at most ${limit}`
       : null;
   const options = { store: store.id, view, cutoff, line: route.line };
   const isBlank = view.text.slice(asSource || !memory ? 0 : view.bodyStart).trim() === '';
