@@ -1,9 +1,10 @@
-import { randomBytes } from 'node:crypto';
-import { lstatSync, mkdirSync, readlinkSync, renameSync, statSync } from 'node:fs';
+import { randomBytes, randomInt } from 'node:crypto';
+import { mkdirSync, readdirSync, readlinkSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Change, FileTraits, Plan } from '../core/plans/plan.js';
 import { rebase } from '../core/plans/rebase.js';
@@ -11,41 +12,48 @@ import { sameBytes } from '../core/text/source.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
 import { assertWritable, type Journal, targetOf } from './confine.js';
-import { attempt, flush, replaceDurably, writeDurably } from './durable.js';
+import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
 import { withLock } from './lock.js';
-import { operationIds } from './log.js';
-import { DATA_FILE, INTENT_FILE, type OperationRecord, PENDING, pack, RECORD_FILE, TRASH } from './record.js';
-import { finish, flushFolders, isInterrupted, resolvePending } from './recover.js';
-import { Interference, settle, stage, stepsOf, swap } from './step.js';
+import {
+  DATA_FILE,
+  INTENT_FILE,
+  OPERATION_ID,
+  type OperationRecord,
+  PENDING,
+  pack,
+  RECORD_FILE,
+  readRecord,
+  sealOf,
+  TRASH,
+} from './record.js';
+import { assertMayReach, finish, resolvePending } from './recover.js';
+import { flushFolders, Interference, type Step, stage, stepsOf } from './step.js';
+import { onceFilled, Watch } from './watch.js';
 
 const MAX_ATTEMPTS = 8;
-/** How long a writer that opened a file just before it was replaced has to finish its write. */
-const GRACE_MS = 20;
+const RETRY_MS = 20;
 
 /** Applies a plan wholly or not at all, and logs it. `check` runs first, under the lock. */
 export async function commit(journal: Journal, plan: Plan, check: () => void = () => {}): Promise<OperationRecord> {
   assertWritable(journal.host);
-  let started = false;
+  let outcome = 'Nothing was changed.';
   try {
     return await withLock(join(journal.dir, TRASH), async () => {
-      resolvePending(journal);
+      await resolvePending(journal);
       check();
-      started = true;
       for (let round = 1; ; round++) {
         try {
           return await apply(journal, plan);
         } catch (error) {
-          resolvePending(journal);
-          if (!(error instanceof Interference) || round === MAX_ATTEMPTS) throw error;
-          await sleep(GRACE_MS);
+          const remains = await abandon(journal);
+          outcome = remains ?? outcome;
+          if (remains || !(error instanceof Interference) || round === MAX_ATTEMPTS) throw error;
+          // At random, so as not to fall into step with a writer that runs on a timer.
+          await sleep(randomInt(1, RETRY_MS));
         }
       }
     });
   } catch (error) {
-    const outcome =
-      started && isInterrupted(journal.dir)
-        ? 'The change will be rolled back at the next start.'
-        : 'Nothing was changed.';
     if (!(error instanceof Refusal))
       throw new Refusal('disk', `Could not write to ${journal.dir}: ${causeOf(error)}. ${outcome}`);
     if (error.code !== 'clash' && error.code !== 'stale') throw error;
@@ -53,47 +61,69 @@ export async function commit(journal: Journal, plan: Plan, check: () => void = (
   }
 }
 
+/** Rolls back a change that has failed. Says what remains of it, if anything does. */
+async function abandon(journal: Journal): Promise<string | null> {
+  try {
+    const stuck = await resolvePending(journal);
+    return stuck.length === 0 ? null : `The change to ${stuck.join(', ')} stays, and is in the log.`;
+  } catch {
+    // The first failure is the one to report.
+    return 'What was begun will be rolled back at the next start.';
+  }
+}
+
 async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
+  const trash = join(journal.dir, TRASH);
+  const pending = join(trash, PENDING);
   const changes = await onTopOfDisk(journal, plan.changes);
-  const last = operationIds(journal.dir).at(-1) ?? '0';
-  const id = `${String(Number.parseInt(last, 10) + 1).padStart(4, '0')}-${randomBytes(2).toString('hex')}`;
+  const id = nextId(journal.dir);
   const steps = stepsOf(journal, id, changes);
+  assertNoEditIsDeleted(steps);
+  if (plan.undoes) assertMayReach(journal, readRecord(join(trash, plan.undoes, RECORD_FILE)), steps);
   const packed = pack(
-    changes.map((change) => ({
-      ...change,
-      traits: change.before ? traitsOf(join(journal.dir, change.path)) : undefined,
-    })),
+    changes.map((change) => ({ ...change, traits: change.before ? traitsOf(journal.dir, change.path) : undefined })),
   );
-  const time = new Date(journal.host.now()).toISOString();
+
+  mkdirSync(pending, { mode: 0o700 });
+  writeDurably(join(pending, DATA_FILE), packed.data);
   const record: OperationRecord = {
     version: 1,
     id,
     label: maskSecrets(plan.label),
-    time,
+    time: new Date(journal.host.now()).toISOString(),
     undoes: plan.undoes,
     changes: packed.changes,
+    folders: missingFolders(journal.dir, changes),
+    seal: sealOf(pending),
   };
-
-  const trash = join(journal.dir, TRASH);
-  const pending = join(trash, PENDING);
-  mkdirSync(pending, { mode: 0o700 });
-  writeDurably(join(pending, DATA_FILE), packed.data);
   replaceDurably(join(pending, INTENT_FILE), JSON.stringify(record));
   for (const folder of [pending, trash, journal.dir]) flush(folder);
 
   for (const step of steps) stage(step);
-  const seen = steps.map(swap);
-  flushFolders(steps);
-  await sleep(GRACE_MS);
-  for (const [i, step] of steps.entries()) settle(step, seen[i] ?? null);
-
-  // This rename is the moment at which the operation has happened.
-  renameSync(join(pending, INTENT_FILE), join(pending, RECORD_FILE));
-  attempt(() => {
-    flush(pending);
-    finish(journal, id, steps);
-  });
+  const watch = new Watch();
+  try {
+    for (const step of steps) watch.swap(step);
+    await watch.settle();
+    flushFolders(steps);
+    // This rename is the moment at which the operation has happened.
+    renameSync(join(pending, INTENT_FILE), join(pending, RECORD_FILE));
+    attempt(() => {
+      flush(pending);
+      watch.carryAppends();
+      finish(journal, id, steps);
+    });
+  } finally {
+    watch.close();
+  }
   return record;
+}
+
+function nextId(dir: string): string {
+  const ids = readdirSync(join(dir, TRASH)).filter((name) => OPERATION_ID.test(name));
+  const last = ids.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).at(-1) ?? '0';
+  const id = `${String(Number.parseInt(last, 10) + 1).padStart(4, '0')}-${randomBytes(2).toString('hex')}`;
+  if (OPERATION_ID.test(id)) return id;
+  throw new Refusal('disk', `No operation can be numbered after ${join(dir, TRASH, last)}. Move it away to go on.`);
 }
 
 /** The same edits, made to the files as they are now. New files come first and deletions last, so no pointer dangles on the way. */
@@ -101,12 +131,12 @@ async function onTopOfDisk(journal: Journal, planned: readonly Change[]): Promis
   const changes: Change[] = [];
   for (const change of planned) {
     const entry = targetOf(journal, change.path, false);
-    let before = readBytes(entry);
-    if (!before?.length && change.before?.length) {
-      // A writer may be between removing or truncating the file and filling it.
-      await sleep(GRACE_MS);
-      before = readBytes(entry);
-    }
+    // A writer may be between removing the file and making it anew.
+    if (change.path === INDEX_FILE && change.before && !isPresent(entry)) await sleep(RETRY_MS);
+    const before = await onceFilled(() => readBytes(entry), change.before);
+    // If a stalled writer has it open, all that it is about to write would go to the replaced file.
+    if (before?.length === 0 && change.before?.length)
+      throw new Refusal('stale', `${change.path} has been emptied since.`);
     const after = rebase(change, before);
     if (after && after.length > MAX_FILE_BYTES)
       throw new Refusal('too-large', `${change.path} would pass the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
@@ -114,11 +144,32 @@ async function onTopOfDisk(journal: Journal, planned: readonly Change[]): Promis
       changes.push({ ...change, before, after, traits: sameBytes(before, change.before) ? change.traits : undefined });
   }
   if (changes.length === 0) throw new Refusal('stale', 'this change has already been made.');
-  const turn = ({ before, after }: Change): number => (!before ? 0 : after ? 1 : 2);
+  // The index is the busiest file, so it is the last edit and is watched soonest after.
+  const turn = ({ path, before, after }: Change): number => (!before ? 0 : !after ? 3 : path === INDEX_FILE ? 2 : 1);
   return changes.sort((a, b) => turn(a) - turn(b));
 }
 
-function traitsOf(entry: string): FileTraits {
-  const { mode, mtimeMs } = statSync(entry);
-  return { mode: mode & 0o777, mtimeMs, link: lstatSync(entry).isSymbolicLink() ? readlinkSync(entry) : undefined };
+function assertNoEditIsDeleted(steps: readonly Step[]): void {
+  const deleted = new Map(steps.flatMap(({ change, target }) => (change.after ? [] : [[target, change.path]])));
+  const edit = steps.find(({ change, target }) => change.after && deleted.has(target));
+  if (!edit) return;
+  throw new Refusal(
+    'bad-input',
+    `${edit.change.path} is a link to ${deleted.get(edit.target)}, which this change deletes. Nothing was changed.`,
+  );
+}
+
+function missingFolders(dir: string, changes: readonly Change[]): string[] | undefined {
+  const folders = changes.flatMap(({ path, before }) =>
+    before ? [] : [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)),
+  );
+  const missing = [...new Set(folders)].filter((folder) => !isPresent(join(dir, folder)));
+  return missing.length > 0 ? missing : undefined;
+}
+
+function traitsOf(dir: string, path: string): FileTraits {
+  const entry = join(dir, path);
+  const stats = statSync(entry, { throwIfNoEntry: false });
+  if (!stats) throw new Interference(path);
+  return { mode: stats.mode & 0o777, mtimeMs: stats.mtimeMs, link: isLink(entry) ? readlinkSync(entry) : undefined };
 }

@@ -1,7 +1,8 @@
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { isMarkdown, isStorePath } from '../core/memory/paths.js';
-import { isWithin, realPath } from '../disk/files.js';
+import { causeOf, codeOf, isWithin } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { isPresent } from './durable.js';
 
@@ -25,12 +26,22 @@ export function targetOf({ dir, host }: Journal, path: string, followLink: boole
   const entry = join(dir, path);
   let folder = dirname(entry);
   while (!isPresent(folder)) folder = dirname(folder);
-  if (!isWithin(dir, realPath(folder))) throw refuse('is in a folder outside the store');
+  if (!isWithin(dir, resolved(folder))) throw refuse('is in a folder outside the store');
 
-  const target = followLink ? realPath(entry) : entry;
+  const target = followLink ? resolved(entry) : entry;
   if (host.sandbox && !isWithin(host.sandbox, target)) throw refuse(`leads outside ${host.sandbox}`);
   // A store from someone else's repository could link a note to a shell profile.
   if (!isMarkdown(target) && !isWithin(dir, target))
     throw refuse(`is a link to ${target}, which is not a Markdown file`);
   return target;
+}
+
+/** A path that cannot be resolved just now must not pass for one that is no link. */
+function resolved(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return path;
+    throw new Refusal('disk', `${path} cannot be reached: ${causeOf(error)}.`);
+  }
 }

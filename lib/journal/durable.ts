@@ -1,6 +1,8 @@
 import { closeSync, fsyncSync, lstatSync, openSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { codeOf } from '../disk/files.js';
 
+const UNSUPPORTED = ['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EMLINK', 'EISDIR'];
+
 /** Owner-only, since what passes through the journal can hold secrets. Never writes through a link. */
 export function writeDurably(path: string, data: Uint8Array | string): void {
   removeIfPresent(path);
@@ -37,13 +39,29 @@ export function removeIfPresent(path: string): void {
   try {
     unlinkSync(path);
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw error;
+    // A read-only disk refuses even where there is nothing to remove.
+    if (codeOf(error) !== 'ENOENT' && isPresent(path)) throw error;
   }
 }
 
 /** True for a broken link too. */
 export function isPresent(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+export function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+/** False on a disk that has no such thing as hard links, modes or whatever else `work` needs. */
+export function ifSupported(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (UNSUPPORTED.includes(codeOf(error) ?? '')) return false;
+    throw error;
+  }
 }
 
 /** For tidying up, where failure must not hide the outcome of the work itself. */

@@ -1,17 +1,19 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readdirSync, rmdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, lstatSync, mkdirSync, openSync, readdirSync, rmdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { fingerprint } from '../core/text/words.js';
-import { codeOf, readTextOrNull, statOrNull } from '../disk/files.js';
-import { attempt, removeIfPresent } from './durable.js';
+import { codeOf, readBytes, readTextOrNull, statOrNull } from '../disk/files.js';
+import { attempt, isLink, isPresent, removeIfPresent } from './durable.js';
 
 const MACHINE = fingerprint(hostname()).slice(0, 8);
-const CLAIM = /^lock-([\da-f]+)-(\d+)-[\da-f]+$/;
+/** Machine, process id, the process's start where the system tells it, and a random part. */
+const CLAIM = /^lock-([\da-f]+)-(\d{1,9})-(\d*)-[\da-f]+$/;
+const IGNORE_FILE = '.gitignore';
 const WAIT_MS = 20_000;
-/** No change takes this long. It frees a lock whose process id has been reused, or that came from another machine. */
+/** No change takes this long. It frees a lock whose owner cannot be identified, such as one from another machine. */
 const ABANDONED_MS = 5 * 60_000;
 
 /**
@@ -19,37 +21,42 @@ const ABANDONED_MS = 5 * 60_000;
  * Each contender creates a file named for itself and goes ahead only if it then sees no other. So a dead
  * process's claim can be removed by name, with no risk of removing a live one that has replaced it.
  */
-export async function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
-  const name = `lock-${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`;
-  const ignoreFile = join(folder, '.gitignore');
+export async function withLock<T>(folder: string, work: () => T | Promise<T>, waitMs = WAIT_MS): Promise<T> {
+  if (isLink(folder)) throw new Refusal('outside-store', `${folder} is a link, so nothing is written to it.`);
+  if (statOrNull(folder)?.isDirectory() === false)
+    throw new Refusal('disk', `${folder} is not a folder. Move it away to go on.`);
+  const name = `lock-${MACHINE}-${process.pid}-${statusOf(process.pid)?.start ?? ''}-${randomBytes(4).toString('hex')}`;
+  const ignoreFile = join(folder, IGNORE_FILE);
   try {
-    await acquire(folder, name);
-    if (!statOrNull(ignoreFile)?.size) {
-      removeIfPresent(ignoreFile);
-      writeFileSync(ignoreFile, '*\n', { flag: 'wx' });
-    }
+    await acquire(folder, name, waitMs);
+    ignoreEverything(ignoreFile);
     return await work();
   } finally {
     // A change that came to nothing leaves no folder behind.
-    attempt(
-      () =>
-        readdirSync(folder).every((entry) => entry === name || entry === '.gitignore') && removeIfPresent(ignoreFile),
-    );
+    attempt(() => {
+      const isEmpty = readdirSync(folder).every((entry) => entry === name || entry === IGNORE_FILE);
+      if (isEmpty && held.has(join(folder, name))) removeIfPresent(ignoreFile);
+    });
     release(join(folder, name));
-    attempt(() => existsSync(ignoreFile) || rmdirSync(folder));
+    attempt(() => isPresent(ignoreFile) || rmdirSync(folder));
   }
+}
+
+/** The last rule wins, and git does not follow a link here. */
+function ignoreEverything(file: string): void {
+  if (isLink(file)) removeIfPresent(file);
+  const rules = readBytes(file)?.toString('utf8') ?? '';
+  if (!/(?:^|\n)\*\s*$/.test(rules)) appendFileSync(file, rules === '' ? '*\n' : '\n*\n');
 }
 
 /** Claims of this process that are in use. Any other with its process id was left behind. */
 const held = new Set<string>();
 
-async function acquire(folder: string, name: string): Promise<void> {
+async function acquire(folder: string, name: string, waitMs: number): Promise<void> {
   const claim = join(folder, name);
-  for (const deadline = performance.now() + WAIT_MS; ; await sleep(randomInt(2, 25))) {
+  for (const deadline = performance.now() + waitMs; ; await sleep(randomInt(2, 25))) {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      if (lstatSync(folder).isSymbolicLink())
-        throw new Refusal('outside-store', `${folder} is a link, so nothing is written to it.`);
       closeSync(openSync(claim, 'wx', 0o600));
     } catch (error) {
       // Another process has just removed the empty folder.
@@ -60,7 +67,7 @@ async function acquire(folder: string, name: string): Promise<void> {
     const rivals = readdirSync(folder).filter((other) => other !== name && isLiveClaim(join(folder, other), other));
     if (rivals.length === 0) return;
     release(claim);
-    if (performance.now() > deadline) {
+    if (performance.now() >= deadline) {
       throw new Refusal(
         'locked',
         `Another claude-memory-admin is changing this store. If none is running, delete ${join(folder, rivals[0] ?? '')}.`,
@@ -80,21 +87,33 @@ export function isClaim(name: string): boolean {
 
 /** Removes the claim if it is dead. */
 function isLiveClaim(path: string, name: string): boolean {
-  const [, machine, pid] = CLAIM.exec(name) ?? [];
-  if (!machine) return false;
-  const isRecent = Math.abs(Date.now() - (statOrNull(path)?.mtimeMs ?? 0)) < ABANDONED_MS;
-  const isOwn = machine === MACHINE && Number(pid) === process.pid;
-  if (isOwn ? held.has(path) : isRecent && (machine !== MACHINE || isRunning(Number(pid)))) return true;
+  const [, machine, pid, start = ''] = CLAIM.exec(name) ?? [];
+  const stats = machine ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+  if (!stats?.isFile()) return false;
+  const isRecent = Math.abs(Date.now() - stats.mtimeMs) < ABANDONED_MS;
+  if (held.has(path) || (machine === MACHINE ? isRunning(Number(pid), start, isRecent) : isRecent)) return true;
   removeIfPresent(path);
   return false;
 }
 
-function isRunning(pid: number): boolean {
+/** A process that is known by its start keeps its lock however long it is suspended. Otherwise its id may have been reused. */
+function isRunning(pid: number, start: string, isRecent: boolean): boolean {
+  if (pid === process.pid || pid === 0) return false;
   try {
     process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === 'EPERM';
+    if (codeOf(error) !== 'EPERM') return false;
   }
+  const status = statusOf(pid);
   // A killed process that its parent has not yet collected still answers.
-  return !/\) Z /.test(readTextOrNull(`/proc/${pid}/stat`) ?? '');
+  if (status?.isZombie) return false;
+  return status && start !== '' ? status.start === start : isRecent;
+}
+
+/** Null where there is no /proc. The fields are those of proc(5), counted from after the command's name. */
+function statusOf(pid: number): { isZombie: boolean; start: string } | null {
+  const line = readTextOrNull(`/proc/${pid}/stat`) ?? '';
+  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
+  const start = fields[19] ?? '';
+  return /^\d+$/.test(start) ? { isZombie: fields[0] === 'Z', start } : null;
 }

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
+import { isRecord } from '../core/json.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { isStorePath } from '../core/memory/paths.js';
 import type { Change, FileTraits } from '../core/plans/plan.js';
 import { amount, listOf, nullable, objectOf, oneOf, optional, text, whole } from '../core/shape.js';
 import { concatBytes } from '../core/text/source.js';
-import { readBytes } from '../disk/files.js';
+import { causeOf, isWithin, readBytes, realPath } from '../disk/files.js';
+import { isLink } from './durable.js';
 
 export const TRASH = '.trash';
 /** The operation in progress. The folder is renamed to the operation's id once all is done. */
@@ -42,6 +44,10 @@ export interface OperationRecord {
   readonly time: string;
   readonly undoes?: string;
   readonly changes: readonly RecordedChange[];
+  /** The folders that the operation makes, for a rollback to remove. */
+  readonly folders?: readonly string[];
+  /** See `sealOf`. Reading keeps it only if it is true. */
+  readonly seal?: string;
 }
 
 const blob = nullable(objectOf<Blob>({ offset: whole, length: whole, sha256: text }));
@@ -53,20 +59,63 @@ const recordShape = objectOf<OperationRecord>({
   time: text,
   undoes: optional(text),
   changes: listOf(objectOf<RecordedChange>({ path: text, before: blob, after: blob, traits })),
+  folders: optional(listOf(text)),
+  seal: optional(text),
 });
+
+/**
+ * What the disk, and no repository or archive, decides about an operation's data file. It tells a record
+ * that was made here from one that arrived with the store, which may not follow a link out of it.
+ */
+export function sealOf(folder: string): string | undefined {
+  const stats = lstatSync(join(folder, DATA_FILE), { bigint: true, throwIfNoEntry: false });
+  return stats && `${stats.ino}-${stats.birthtimeNs}`;
+}
 
 /** Null when there is no such file. A store in git can bring someone else's records, so none is trusted. */
 export function readRecord(file: string): OperationRecord | null {
-  const bytes = readBytes(file, MAX_RECORD_BYTES);
-  if (!bytes) return null;
-  const record = recordShape(JSON.parse(bytes.toString('utf8')), 'record');
-  if (
-    !OPERATION_ID.test(record.id) ||
-    !record.changes.every(({ path }) => isStorePath(path, process.platform === 'win32'))
-  ) {
+  assertNoLinks(file);
+  const record = parseRecord(file);
+  if (!record) return null;
+  const paths = [...record.changes.map(({ path }) => path), ...(record.folders ?? []).map((name) => `${name}/a.md`)];
+  if (!OPERATION_ID.test(record.id) || !paths.every((path) => isStorePath(path, process.platform === 'win32')))
     throw new Refusal('outside-store', `${file} names a path outside its store.`);
+  if (record.seal !== undefined && record.seal === sealOf(dirname(file))) return record;
+  const dir = resolve(file, '../../..');
+  return { ...record, seal: undefined, changes: record.changes.map((change) => withoutLinkOut(dir, change)) };
+}
+
+function parseRecord(file: string): OperationRecord | null {
+  let value: unknown;
+  try {
+    const bytes = readBytes(file, MAX_RECORD_BYTES);
+    if (!bytes) return null;
+    value = JSON.parse(bytes.toString('utf8'));
+    return recordShape(value, 'record');
+  } catch (error) {
+    if (isRecord(value) && typeof value.version === 'number' && value.version > 1)
+      throw new Refusal('disk', `${file} is from a later version of claude-memory-admin. Upgrade to use it.`);
+    if (error instanceof Refusal) throw new Refusal('disk', `${file} is damaged: ${error.message}`);
+    const fault = error instanceof SyntaxError ? 'is damaged: it is not JSON' : `cannot be read: ${causeOf(error)}`;
+    throw new Refusal('disk', `${file} ${fault}.`);
   }
-  return record;
+}
+
+/** Looks at a file of an operation, at the operation's folder and at the trash itself. */
+function assertNoLinks(file: string): void {
+  const link = [dirname(dirname(file)), dirname(file), file].find(isLink);
+  if (link) throw new Refusal('outside-store', `${link} is a link, so it is not read.`);
+}
+
+/** Without its link, a note comes back as the content that was saved. */
+function withoutLinkOut(dir: string, change: RecordedChange): RecordedChange {
+  const { path, traits } = change;
+  if (traits?.link === undefined) return change;
+  // Further on, `..` could follow a linked folder, and so not mean what it seems to.
+  const isPlain = isStorePath(traits.link.replace(/^(?:\.\.?\/)*/, ''), process.platform === 'win32');
+  const leadsTo = resolve(realPath(dirname(join(dir, path))), traits.link);
+  const staysInside = isPlain && [dirname(leadsTo), leadsTo].every((place) => isWithin(dir, realPath(place)));
+  return staysInside ? change : { ...change, traits: { ...traits, link: undefined } };
 }
 
 function sha256(bytes: Uint8Array): string {
@@ -94,15 +143,22 @@ export function pack(changes: readonly Change[]): { changes: RecordedChange[]; d
 
 export function unpack(folder: string, changes: readonly RecordedChange[]): Change[] {
   const file = join(folder, DATA_FILE);
+  assertNoLinks(file);
+  const damaged = (): Refusal => new Refusal('disk', `The saved copy in ${file} is damaged.`);
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  const read = (range: Blob | null): Uint8Array | null => {
-    if (!range) return null;
-    const bytes = new Uint8Array(Math.min(range.length, MAX_FILE_BYTES));
-    if (fstatSync(descriptor).isFile()) readSync(descriptor, bytes, 0, bytes.length, range.offset);
-    if (sha256(bytes) !== range.sha256) throw new Refusal('disk', `The saved copy in ${file} is damaged.`);
-    return bytes;
-  };
   try {
+    const stats = fstatSync(descriptor);
+    // Ranges never overlap, so a small record cannot ask for more memory than its data takes on disk.
+    let unread = stats.isFile() ? stats.size : -1;
+    const read = (range: Blob | null): Uint8Array | null => {
+      if (!range) return null;
+      unread -= range.length;
+      if (unread < 0 || range.length > MAX_FILE_BYTES) throw damaged();
+      const bytes = new Uint8Array(range.length);
+      readSync(descriptor, bytes, 0, bytes.length, range.offset);
+      if (sha256(bytes) !== range.sha256) throw damaged();
+      return bytes;
+    };
     return changes.map((change) => ({ ...change, before: read(change.before), after: read(change.after) }));
   } finally {
     closeSync(descriptor);

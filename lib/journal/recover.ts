@@ -1,123 +1,130 @@
-import { lstatSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync, readdirSync, renameSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { rebase } from '../core/plans/rebase.js';
 import { sameBytes } from '../core/text/source.js';
-import { causeOf, entriesOf, isFolder, readBytes } from '../disk/files.js';
-import type { Journal } from './confine.js';
-import { flush, isPresent, removeIfPresent, replaceDurably, writeDurably } from './durable.js';
+import { causeOf, codeOf, entriesOf, isWithin, readBytes } from '../disk/files.js';
+import { type Journal, targetOf } from './confine.js';
+import { flush, isLink, isPresent, removeIfPresent, replaceDurably, writeDurably } from './durable.js';
 import { isClaim, withLock } from './lock.js';
-import { INTENT_FILE, type OperationRecord, PENDING, RECORD_FILE, readRecord, TRASH, unpack } from './record.js';
-import { dress, type Step, stepsOf } from './step.js';
+import {
+  DATA_FILE,
+  INTENT_FILE,
+  type OperationRecord,
+  PENDING,
+  RECORD_FILE,
+  readRecord,
+  TRASH,
+  unpack,
+} from './record.js';
+import { rollBack } from './rollback.js';
+import { clear, type Step, stepsOf } from './step.js';
+
+/** All that a pending folder of this version holds while it has no record. */
+const LEFTOVER = new RegExp(`^(?:${DATA_FILE}|${INTENT_FILE}\\.tmp|${RECORD_FILE}\\.tmp|displaced-\\d+)$`);
 
 /** Finishes or rolls back what a dead process left, so that the store is wholly before or wholly after. */
 export async function recover(journal: Journal): Promise<void> {
   const trash = join(journal.dir, TRASH);
-  if (!entriesOf(trash).some(({ name }) => name === PENDING || isClaim(name))) return;
-  await withLock(trash, () => resolvePending(journal));
+  const names = isLink(trash) ? [] : entriesOf(trash).map(({ name }) => name);
+  if (names.includes(PENDING)) await withLock(trash, () => resolvePending(journal));
+  // With nothing half-made there is only a dead claim to clear away, and no reason to wait for a live one.
+  else if (names.some(isClaim)) await withLock(trash, () => resolvePending(journal), 0).catch(() => {});
 }
 
 export function isInterrupted(dir: string): boolean {
-  return isFolder(join(dir, TRASH, PENDING));
+  return !isLink(join(dir, TRASH)) && entriesOf(join(dir, TRASH)).some(({ name }) => name === PENDING);
 }
 
-/** Needs the lock. Safe to interrupt at any point and run again. */
-export function resolvePending(journal: Journal): void {
+/** Needs the lock. Safe to interrupt at any point and run again. Returns the files that could not be rolled back. */
+export async function resolvePending(journal: Journal): Promise<string[]> {
   const pending = join(journal.dir, TRASH, PENDING);
-  if (!isPresent(pending)) return;
-  if (!lstatSync(pending).isDirectory())
-    throw new Refusal('outside-store', `${pending} is not a folder. Remove it to go on.`);
-  const done = readPending(join(pending, RECORD_FILE));
-  const intent = readPending(join(pending, INTENT_FILE));
-  const record = intent ?? done;
-  if (!record) {
-    rmSync(pending, { recursive: true });
-    return;
+  if (!isPresent(pending)) return [];
+  const found = inspect(journal, pending);
+  if (!found) {
+    discard(pending);
+    return [];
   }
-
-  const steps = stepsOf(journal, record.id, unpack(pending, record.changes));
-  if (!done) {
-    const stuck = new Set(
-      steps
-        .toReversed()
-        .filter((step) => !rollBack(step))
-        .map((step) => step.change.path),
-    );
-    flushFolders(steps);
-    if (stuck.size === 0) {
-      removeIfPresent(join(pending, INTENT_FILE));
-      rmSync(pending, { recursive: true });
-      return;
-    }
-    // Someone has since built on these changes. They stay, and the log says so.
-    const changes = record.changes.filter(({ path }) => stuck.has(path));
-    const partial: OperationRecord = { ...record, label: `${record.label} (interrupted)`, undoes: undefined, changes };
-    replaceDurably(join(pending, RECORD_FILE), JSON.stringify(partial));
-  }
-  finish(journal, record.id, steps);
+  const { record, steps, isDone } = found;
+  const stuck = isDone ? [] : await rollBack(steps);
+  if (!isDone) removeFolders(journal, record);
+  if (isDone || stuck.length > 0) {
+    if (!isDone) logInPart(pending, record, stuck);
+    finish(journal, record.id, steps);
+  } else discard(pending);
+  return stuck.map(({ change }) => change.path);
 }
 
 /** Clears away the working files of an operation that is done, and puts it in the log. */
 export function finish(journal: Journal, id: string, steps: readonly Step[]): void {
   const trash = join(journal.dir, TRASH);
-  for (const step of steps) for (const file of [step.held, step.temp, spareOf(step)]) removeIfPresent(file);
+  for (const step of steps) clear(step);
   removeIfPresent(join(trash, PENDING, INTENT_FILE));
   renameSync(join(trash, PENDING), join(trash, id));
 }
 
-export function flushFolders(steps: readonly Step[]): void {
-  for (const folder of new Set(steps.map((step) => dirname(step.target)))) if (isFolder(folder)) flush(folder);
+/** Only a record that was made here may follow a linked note out of the store. */
+export function assertMayReach({ dir }: Journal, record: OperationRecord | null, steps: readonly Step[]): void {
+  const outside = record?.seal === undefined && steps.find(({ target }) => !isWithin(dir, target));
+  if (!outside) return;
+  throw new Refusal(
+    'outside-store',
+    `${outside.change.path} is a link out of the store, and the operation was recorded somewhere else, so it is left alone.`,
+  );
 }
 
-function readPending(file: string): OperationRecord | null {
+/** Checks everything before anything is touched. Null if the operation died before it had a record. */
+function inspect(
+  journal: Journal,
+  pending: string,
+): { record: OperationRecord; steps: Step[]; isDone: boolean } | null {
   try {
-    return readRecord(file);
+    if (!lstatSync(pending).isDirectory()) throw new Refusal('outside-store', `${pending} is not a folder.`);
+    const done = readRecord(join(pending, RECORD_FILE));
+    const record = readRecord(join(pending, INTENT_FILE)) ?? done;
+    if (!record) {
+      const unknown = readdirSync(pending).find((name) => !LEFTOVER.test(name));
+      if (unknown === undefined) return null;
+      throw new Refusal('disk', `${join(pending, unknown)} may be from a later version of claude-memory-admin.`);
+    }
+    const steps = stepsOf(journal, record.id, unpack(pending, record.changes));
+    assertMayReach(journal, record, steps);
+    return { record, steps, isDone: done !== null };
   } catch (error) {
+    const cause = error instanceof Refusal ? error.message : `${causeOf(error)}.`;
     throw new Refusal(
-      'disk',
-      `An interrupted change cannot be rolled back, as ${file} is damaged or from a later version: ${causeOf(error)}`,
+      error instanceof Refusal ? error.code : 'disk',
+      `An interrupted change cannot be rolled back: ${cause} To go on with the store as it is, move ${pending} away.`,
     );
   }
 }
 
-function spareOf(step: Step): string {
-  return `${step.held}.tmp`;
+/** The intent goes first: without its data it would look damaged. */
+function discard(pending: string): void {
+  removeIfPresent(join(pending, INTENT_FILE));
+  for (const name of readdirSync(pending)) if (LEFTOVER.test(name)) removeIfPresent(join(pending, name));
+  rmdirSync(pending);
 }
 
-function hasHappened({ change, target, temp, held }: Step): boolean {
-  if (!isPresent(held)) return false;
-  if (!isPresent(temp)) return true;
-  // A new file is linked into place before its temporary name is removed.
-  return !change.before && isPresent(target) && lstatSync(target).ino === lstatSync(temp).ino;
+function removeFolders(journal: Journal, { folders = [] }: OperationRecord): void {
+  for (const folder of folders.toSorted().reverse()) {
+    try {
+      rmdirSync(join(targetOf(journal, `${folder}/a.md`, false), '..'));
+    } catch (error) {
+      if (!['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR'].includes(codeOf(error) ?? '')) throw error;
+    }
+  }
 }
 
-/** False where the file has been changed again in a way that taking the step back would destroy. */
-function rollBack(step: Step): boolean {
-  const { change, target, temp, held } = step;
-  if (hasHappened(step)) {
-    const current = readBytes(target);
-    if (change.before && sameBytes(current, change.after)) renameSync(held, target);
-    else if (!change.before && isPresent(target) && lstatSync(target).isSymbolicLink()) removeIfPresent(target);
-    else if (!mergeBack(step, current)) return false;
+/** Someone has since built on these changes. They stay, and the log says so. */
+function logInPart(pending: string, record: OperationRecord, stuck: readonly Step[]): void {
+  for (const [i, { change, held }] of stuck.entries()) {
+    const old = change.before && !isLink(held) ? readBytes(held) : null;
+    // A write that reached the old file is in no record.
+    if (old && !sameBytes(old, change.before)) writeDurably(join(pending, `displaced-${i}`), old);
   }
-  for (const file of [spareOf(step), held, temp]) removeIfPresent(file);
-  return true;
-}
-
-function mergeBack(step: Step, current: Uint8Array | null): boolean {
-  const { change, target, held } = step;
-  let restored: Uint8Array | null;
-  try {
-    restored = rebase({ path: change.path, before: change.after, after: change.before && readBytes(held) }, current);
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
-  if (!restored) removeIfPresent(target);
-  else if (!sameBytes(restored, current)) {
-    writeDurably(spareOf(step), restored);
-    dress(step, spareOf(step));
-    renameSync(spareOf(step), target);
-  }
-  return true;
+  const paths = new Set(stuck.map(({ change }) => change.path));
+  const changes = record.changes.filter(({ path }) => paths.has(path));
+  const partial: OperationRecord = { ...record, label: `${record.label} (interrupted)`, undoes: undefined, changes };
+  replaceDurably(join(pending, RECORD_FILE), JSON.stringify(partial));
+  flush(pending);
 }

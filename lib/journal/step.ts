@@ -1,26 +1,10 @@
-import {
-  appendFileSync,
-  chmodSync,
-  chownSync,
-  copyFileSync,
-  linkSync,
-  lstatSync,
-  mkdirSync,
-  renameSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, chownSync, lstatSync, mkdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
-import { rebase } from '../core/plans/rebase.js';
-import { sameBytes } from '../core/text/source.js';
-import { codeOf, readBytes, statOrNull } from '../disk/files.js';
 import { type Journal, targetOf } from './confine.js';
-import { attempt, flush, isPresent, removeIfPresent, writeDurably } from './durable.js';
+import { attempt, flush, ifSupported, isPresent, removeIfPresent, writeDurably } from './durable.js';
 
 /**
  * One file's part in an operation. The new content waits in `temp`, and the old file is kept as `held`.
@@ -40,15 +24,31 @@ export class Interference extends Refusal {
   }
 }
 
-const MAX_SWAPS = 200;
-const UNSUPPORTED = ['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EMLINK', 'EISDIR'];
-
 export function stepsOf(journal: Journal, id: string, changes: readonly Change[]): Step[] {
   return changes.map((change, i) => {
     const target = targetOf(journal, change.path, change.before !== null && change.after !== null);
     const sibling = join(dirname(target), `.${id}-${i}`);
     return { change, target, temp: `${sibling}.tmp`, held: `${sibling}.held` };
   });
+}
+
+/** Taking a step back is a step too, with working files of its own, so it is as safe from crashes and other writers. */
+export function stepBack(step: Step, change: Change): Step {
+  return { change, target: step.target, temp: `${step.temp}-back`, held: `${step.held}-back` };
+}
+
+export function hasHappened({ target, temp, held }: Step): boolean {
+  if (!isPresent(held)) return false;
+  if (!isPresent(temp)) return true;
+  // A new file is linked into place before its temporary name is removed.
+  const inodeOf = (file: string): bigint | undefined => lstatSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+  return inodeOf(target) === inodeOf(temp) && lstatSync(temp).nlink > 1;
+}
+
+/** `held` goes first, since on its own it says that the step has happened. */
+export function clear({ held, temp }: Step): void {
+  removeIfPresent(held);
+  removeIfPresent(temp);
 }
 
 /** Writes the new content beside the file. A full disk shows here, before anything has changed. */
@@ -59,88 +59,21 @@ export function stage(step: Step): void {
   if (!before && traits?.link !== undefined) symlinkSync(traits.link, step.temp);
   else {
     writeDurably(step.temp, after);
-    dress(step, step.temp);
+    dress(step);
   }
 }
 
-/** Gives a new file the mode, owner and age of the one that it replaces or brings back. */
-export function dress({ change, target }: Step, file: string): void {
-  const old = statOrNull(target);
+/** Gives the new file the mode, owner and age of the one that it replaces or brings back. */
+export function dress({ change, target, temp }: Step): void {
+  const old = statSync(target, { throwIfNoEntry: false }) ?? null;
   const { uid, gid, mode: folderMode } = old ?? statSync(dirname(target));
   // Claude Code judges a note's age by its mtime, so a mechanical edit must not make it look fresh.
   const mtimeMs = change.traits?.mtimeMs ?? (old && Math.min(old.mtimeMs + 1000, Date.now()));
-  if (mtimeMs !== null && change.path !== INDEX_FILE) utimesSync(file, new Date(), mtimeMs / 1000);
-  attempt(() => chownSync(file, uid, gid));
-  try {
-    chmodSync(file, (old?.mode ?? change.traits?.mode ?? folderMode & 0o666) & 0o777);
-  } catch (error) {
-    if (!UNSUPPORTED.includes(codeOf(error) ?? '')) throw error;
-  }
+  if (mtimeMs !== null && change.path !== INDEX_FILE) ifSupported(() => utimesSync(temp, new Date(), mtimeMs / 1000));
+  attempt(() => chownSync(temp, uid, gid));
+  ifSupported(() => chmodSync(temp, (old?.mode ?? change.traits?.mode ?? folderMode & 0o666) & 0o777));
 }
 
-/** Makes the change. Returns what the old file held at that moment, for `settle` to compare with. */
-export function swap(step: Step): Uint8Array | null {
-  const { change, target, temp, held } = step;
-  if (change.before && change.after) return replace(step);
-  if (change.before) {
-    const isLink = lstatSync(target).isSymbolicLink();
-    renameSync(target, held);
-    return isLink ? null : change.before;
-  }
-  if (isPresent(target)) throw new Interference(change.path);
-  writeFileSync(held, '', { flag: 'wx' });
-  // Unlike a rename, a hard link cannot overwrite a file that has just appeared.
-  if (!lstatSync(temp).isSymbolicLink() && hardLink(temp, target, change.path)) removeIfPresent(temp);
-  else renameSync(temp, target);
-  return null;
-}
-
-function replace(step: Step): Uint8Array {
-  const { change, target, temp, held } = step;
-  let staged = change.before;
-  for (let round = 0; round < MAX_SWAPS; round++) {
-    removeIfPresent(held);
-    const linked = hardLink(target, held, change.path);
-    if (!linked) copyFileSync(target, held);
-    const seen = readBytes(held);
-    // An empty file is most likely one that a writer has truncated and is about to fill.
-    if (!seen || (seen.length === 0 && staged?.length !== 0)) break;
-    const restage = !sameBytes(seen, staged);
-    if (restage) {
-      const merged = rebase(change, seen) ?? new Uint8Array();
-      chmodSync(temp, 0o600);
-      writeFileSync(temp, merged);
-      dress(step, temp);
-      staged = seen;
-    }
-    const heldInode = statSync(held).ino;
-    if (linked ? statSync(target).ino !== heldInode : !sameBytes(readBytes(target), seen)) continue;
-    renameSync(temp, target);
-    // Flushing first would give a busy writer time to overtake every round.
-    if (staged !== change.before) flush(target);
-    return seen;
-  }
-  throw new Interference(change.path);
-}
-
-/** Looks at the old file again: a writer that had it open may have added to it after the swap. */
-export function settle({ change, target, held }: Step, seen: Uint8Array | null): void {
-  const late = seen && readBytes(held);
-  if (!seen || !late || sameBytes(late, seen)) return;
-  if (!change.after || !sameBytes(late.subarray(0, seen.length), seen)) throw new Interference(change.path);
-  appendFileSync(target, late.subarray(seen.length));
-  flush(target);
-}
-
-/** False on a disk that has no hard links. */
-function hardLink(from: string, to: string, path: string): boolean {
-  try {
-    linkSync(from, to);
-    return true;
-  } catch (error) {
-    const code = codeOf(error) ?? '';
-    if (code === 'EEXIST' || code === 'ENOENT') throw new Interference(path);
-    if (UNSUPPORTED.includes(code)) return false;
-    throw error;
-  }
+export function flushFolders(steps: readonly Step[]): void {
+  for (const folder of new Set(steps.map((step) => dirname(step.target)))) if (isPresent(folder)) flush(folder);
 }
