@@ -61,7 +61,12 @@ export const checkCommand: Command = {
       for (const report of reports) printStore(report.opened, report, args.has('all'));
       print(styled('bold', `Checked ${count(reports.length, 'store')}: ${tally(all)}.`));
       if (all.some(({ fixes }) => fixes.length > 0) && canAsk())
-        tell(styled('dim', 'Run claude-memory-admin with no command to preview and apply the fixes.'));
+        tell(
+          styled(
+            'dim',
+            `To preview and apply the fixes, run claude-memory-admin with ${args.has('root') ? '--root and ' : ''}no command.`,
+          ),
+        );
     }
     if (reports.length === 0) {
       tell(`No memory store was found in ${survey.projectsDir}, so nothing was checked.`);

@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../core/errors.js';
-import { codeOf } from '../disk/files.js';
+import { causeOf, codeOf } from '../disk/files.js';
 import { packageVersion } from '../disk/package.js';
 import { checkCommand } from './check.js';
 import { COMMON_FLAGS, type Command, EXIT, parseArguments } from './command.js';
@@ -24,12 +24,7 @@ const COMMANDS: readonly Command[] = [
 
 /** Gives the exit code. */
 export async function main(argv: readonly string[]): Promise<number> {
-  // A reader such as `head` may leave early. That must not stop a change half-way.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') throw error;
-    });
-  }
+  outliveBrokenOutput();
   try {
     return await dispatch(argv);
   } catch (error) {
@@ -41,6 +36,20 @@ export async function main(argv: readonly string[]): Promise<number> {
     if (code === 'bad-input') return EXIT.usage;
     return code === 'setup' || code === 'internal' ? EXIT.setup : EXIT.refused;
   }
+}
+
+/** A reader such as `head` may leave early, or the disk may fill. Neither must stop a change half-way. */
+function outliveBrokenOutput(): void {
+  let failure: unknown;
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') failure ??= error;
+  });
+  process.once('exit', () => {
+    if (!failure) return;
+    tell(styled('red', 'error: '), `The output could not be written: ${causeOf(failure)}.`);
+    process.exitCode = EXIT.setup;
+  });
 }
 
 async function dispatch(argv: readonly string[]): Promise<number> {

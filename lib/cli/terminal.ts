@@ -63,8 +63,10 @@ export function canAsk(): boolean {
 
 export async function confirm(question: string): Promise<boolean> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
-  const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ''), closed]);
+  const closed = new Promise<null>((resolve) => reader.once('close', () => resolve(null)));
+  const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => null), closed]);
   reader.close();
-  return /^y(?:es)?$/i.test(answer.trim());
+  // Ctrl+C and Ctrl+D leave the cursor on the question's line.
+  if (answer === null) tell();
+  return /^y(?:es)?$/i.test(answer?.trim() ?? '');
 }

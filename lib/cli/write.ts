@@ -27,7 +27,11 @@ export async function runChange(args: Arguments, opened: OpenStore, request: Cha
   }
   if (mustAsk && !canAsk())
     throw new Refusal('bad-input', 'There is no terminal to ask on, so nothing was written. Add --yes to apply this.');
-  if (mustAsk && !(await confirm('Apply?'))) throw new Refusal('nothing-to-do', 'Nothing was written.');
+  if (mustAsk && !(await confirm('Apply?'))) {
+    if (json) printJson({ id: null, changes: [] });
+    tell('Nothing was written.');
+    return EXIT.refused;
+  }
 
   const applied = await applyPlan(opened, plan);
   if (json) printJson(applied);

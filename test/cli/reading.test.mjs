@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { addSession, addStore, storeFiles } from '../support/homes.mjs';
@@ -126,4 +127,10 @@ test('large JSON survives a slow pipe, and a reader may leave early', { skip: pr
     });
   assert.equal(JSON.parse(through('(sleep 1; cat)').stdout).memories.length, 1500);
   assert.equal(through('head -c 1').stderr, '');
+});
+
+test('output that cannot be written is a broken set-up, not a finding', { skip: !existsSync('/dev/full') }, () => {
+  const args = ['-c', '"$@" > /dev/full', 'sh', process.execPath, BIN, 'check', folder(storeFiles())];
+  const { status, stderr } = spawnSync('sh', args, { env: environment(folder()), encoding: 'utf8' });
+  assert.deepEqual([status, stderr], [3, 'error: The output could not be written: the disk is full (ENOSPC).\n']);
 });
