@@ -65,9 +65,18 @@ export class Workspace {
   async recover({ realDir: dir }: StoreLocation): Promise<string | null> {
     try {
       if (!this.host.readOnly) await recover({ dir, host: this.host });
-      return this.host.readOnly && isInterrupted(dir) ? 'this run may not write' : null;
+      return this.host.readOnly && seemsInterrupted(dir) ? 'this run may not write' : null;
     } catch (error) {
-      return isInterrupted(dir) ? causeOf(error) : null;
+      return seemsInterrupted(dir) ? causeOf(error) : null;
     }
+  }
+}
+
+/** A store that cannot be looked into is reported when it is read. */
+function seemsInterrupted(dir: string): boolean {
+  try {
+    return isInterrupted(dir);
+  } catch {
+    return false;
   }
 }

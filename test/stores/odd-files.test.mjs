@@ -140,3 +140,12 @@ for (const [stage, module] of [
     assert.deepEqual(await severities(), [null, null]);
   });
 }
+
+test('a store whose folder cannot be entered still opens in the app, and says why', posix, async (t) => {
+  const home = folder();
+  mkdirSync(join(home, '.claude/projects/-ring'), { recursive: true });
+  symlinkSync('memory', join(home, '.claude/projects/-ring/memory'));
+  const app = await serve(t, [], { home });
+  assert.match(said((await app.call('/api/stores/-ring')).body, 'MEMORY.md'), /back to itself/);
+  assert.deepEqual((await app.call('/api/stores/-ring/log')).body, { operations: [] });
+});
