@@ -14,10 +14,11 @@ const TYPING_PAUSE_MS = 120;
 
 /** Every change goes through here: the form, a live preview, and then exactly that preview applied. */
 export function openChange(context: Context, request: ChangeRequest): void {
-  formFor(context.store, request).then((form) => show(context, form, request.kind.startsWith('delete')), toastError);
+  formFor(context.store, request).then((form) => show(context, form, request), toastError);
 }
 
-function show(context: Context, form: ChangeForm, isDeletion: boolean): void {
+function show(context: Context, form: ChangeForm, request: ChangeRequest): void {
+  const isDeletion = request.kind.startsWith('delete');
   const { store, app } = context;
   const refusal = h('div', { role: 'alert' });
   const result = h('div', { class: 'preview' }, h('p', { class: 'muted' }, 'Working out the change…'));
@@ -29,14 +30,14 @@ function show(context: Context, form: ChangeForm, isDeletion: boolean): void {
 
   async function update(delay: number): Promise<void> {
     const mine = ++turn;
-    const request = form.read();
+    const wanted = form.read();
     preview = null;
     submit.disabled = true;
-    if (typeof request === 'string') return fill(result, h('p', { class: 'muted' }, request));
+    if (typeof wanted === 'string') return fill(result, h('p', { class: 'muted' }, wanted));
     await new Promise((resolve) => setTimeout(resolve, delay));
     if (mine !== turn) return;
     try {
-      const fresh = await api.preview(store.id, request);
+      const fresh = await api.preview(store.id, wanted);
       if (mine !== turn) return;
       preview = fresh;
       form.onPreview?.(fresh);
@@ -57,7 +58,7 @@ function show(context: Context, form: ChangeForm, isDeletion: boolean): void {
       const applied = await api.apply(store.id, preview.plan);
       await context.refresh();
       dialog.close();
-      announce(context, applied);
+      announce(context, applied, request);
     } catch (error) {
       fill(refusal, notice('error', messageOf(error)));
       refusal.scrollIntoView();
@@ -75,12 +76,13 @@ function show(context: Context, form: ChangeForm, isDeletion: boolean): void {
   void update(0);
 }
 
-function announce({ store, refresh }: Context, { id, label }: Applied): void {
+function announce(context: Context, { id, label }: Applied, { kind }: ChangeRequest): void {
+  const { store, refresh } = context;
   const undo = async (): Promise<void> => {
     const { plan } = await api.preview(store.id, { kind: 'undo', id });
     const applied = await api.apply(store.id, plan);
     await refresh();
     toast(applied.label);
   };
-  toast(label, { label: 'Undo', run: undo });
+  toast(label, { label: kind === 'undo' ? 'Take that back' : 'Undo', run: undo });
 }

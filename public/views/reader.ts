@@ -42,7 +42,7 @@ export function readerView(): View {
     fill(element, h('a', { class: 'back', href: storeHref(store.id, 'memory') }, '← All memories'), content);
     if (next.place !== shown.place) {
       element.scrollTop = 0;
-      element.querySelector('.wanted')?.scrollIntoView({ block: 'center' });
+      element.querySelector('.wanted')?.scrollIntoView();
     }
     shown = next;
   }
