@@ -45,6 +45,8 @@ const VALUES = [
   [' `code` first', '`code` first', 'invalid'],
   [' **bold** first', '**bold** first', 'invalid'],
   [' not\nindented', 'not indented', 'invalid'],
+  [' see #12\n  and more', 'see #12 and more', 'invalid'],
+  [' steps\n- one', 'steps - one', 'invalid'],
   [' "quoted"\n# a comment', 'quoted'],
 ];
 
@@ -88,6 +90,15 @@ test('a written value reads back the same, here and in YAML', () => {
     }
   };
   fc.assert(fc.property(values, property), SEEDED);
+});
+
+test('a list is a hazard only where YAML refuses it', () => {
+  const lists = ['[a, b]', '[a, "b]"] # why', "[it's, b's]", '[[a]]', '\n- a\n- b', '\n  - a', '[\n  a,\n]'];
+  for (const value of [...lists, '[[a]], [[b]]', '[a] [b]', '[a, b', '[WIP] soon']) {
+    const header = `related: ${value}\ntype: user`;
+    assert.deepEqual(hazardsOf(header), strictly(header) ? [] : ['invalid'], value);
+    assert.equal(strictly(header) !== undefined, lists.includes(value), value);
+  }
 });
 
 test('fields are read at the top level and under metadata, and nowhere else', () => {

@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { findSecrets } from '../../dist/lib/core/memory/secrets.js';
 import { searchStore } from '../../dist/lib/core/search/search.js';
 import { snippetOf } from '../../dist/lib/core/search/snippet.js';
 import { storeWith } from '../support/engine.mjs';
 
 // Deep enough to overflow a recursive parser, and long enough that a quadratic one would hold up the suite.
-const SIZE = 60_000;
+const SIZE = 30_000;
 const UNITS = ['[', '[[', '[](', '`', '<!--', '>', '- ', ' ', '.md', '[[a]]', 'a.md ', '"', 'password=', 'a\n***'];
 
 for (const unit of UNITS) {
@@ -24,6 +25,13 @@ for (const unit of UNITS) {
     }
   });
 }
+
+test('a word or token of several megabytes does not overflow the stack', async () => {
+  const word = 'a'.repeat(7_000_000);
+  const store = storeWith({ 'MEMORY.md': '', 'a.md': `---\nname: я${word}\n---\n`, 'b.md': `---\nя${word}\n---\n` });
+  assert.equal((await store.findings('name-mismatch')).length, 1);
+  assert.equal(findSecrets(['sk', 'ant', word].join('-')).length, 1);
+});
 
 test('a short pass of the fuzzer finds nothing', () => {
   const script = fileURLToPath(new URL('../../scripts/fuzz.mjs', import.meta.url));

@@ -32,11 +32,13 @@ export function readValue(lines: readonly string[], isProse: boolean): HeaderVal
   const text = fold(parts);
   const quoted = text.startsWith('"') || text.startsWith("'") ? readQuoted(text) : null;
   if (quoted) return quoted;
-  if (!isProse && /^\[.*\]$|^\{.*\}$/s.test(text)) return { value: text, hazard: null };
+  const collection = isProse ? null : flowCollection(text);
+  if (collection) return { value: collection, hazard: null };
   const comment = text.search(/(?:^|\s)#/);
   const strict = comment < 0 ? text : text.slice(0, comment).trim();
   const value = isProse || /#\S/.test(text.slice(comment, comment + 3)) ? text : strict;
-  if (RESERVED_START.test(strict) || /:(?:\s|$)/.test(strict)) return { value, hazard: 'invalid' };
+  if (RESERVED_START.test(strict) || /:(?:\s|$)/.test(strict) || resumesAfterComment(parts))
+    return { value, hazard: 'invalid' };
   if (value !== strict) return { value, hazard: 'cut' };
   return { value: /^(?:~|null|Null|NULL)$/.test(value) ? '' : value, hazard: null };
 }
@@ -50,6 +52,23 @@ export function quoteValue(value: string): string {
 export function writeValue(value: string): string {
   const isWordLike = /^\p{L}[\p{L}\p{N}\p{M} _.,()/'-]*$/u.test(value) && !/---| $/.test(value);
   return isWordLike && !/^(?:true|false|null|yes|no|on|off|y|n)$/i.test(value) ? value : quoteValue(value);
+}
+
+/** A list or map in brackets that is the whole value. `[[a]], [[b]]` only looks like one. */
+function flowCollection(text: string): string | null {
+  if (!/^[[{]/.test(text)) return null;
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.){0,2000}"|(?<!\w)'[^']{0,2000}'|[[\]{}]/g)) {
+    depth += Number('[{'.includes(token)) - Number(']}'.includes(token));
+    if (depth === 0) return /^(?:\s+#.*)?$/s.test(text.slice(index + 1)) ? text.slice(0, index + 1) : null;
+  }
+  return null;
+}
+
+/** A comment ends an unquoted value, so no line can continue it. */
+function resumesAfterComment(parts: readonly string[]): boolean {
+  const worded = parts.filter((part) => part !== '' && !part.startsWith('#'));
+  return worded.slice(0, -1).some((part) => /\s#/.test(part));
 }
 
 function fold(parts: readonly string[]): string {

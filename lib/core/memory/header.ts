@@ -19,7 +19,7 @@ export interface Header {
   readonly end: number;
 }
 
-const KEY = /^(\s*)(["']?)([\p{L}_][\p{L}\p{N}_.-]*)\2[ \t]*:/u;
+const KEY = /^(\s*)(["']?)([\p{L}_][\p{L}\p{N}_.-]{0,200})\2[ \t]*:/u;
 const INLINE_PAIR = /(["']?)([\w.-]{1,80})\1\s*:(\s*(?:"(?:[^"\\]|\\.){0,2000}"|'[^']*'|[^,}]*))/g;
 const PROSE_KEYS = new Set(['name', 'description', 'title', 'summary']);
 const KNOWN_KEYS = new Set(['name', 'description', 'type', 'metadata', 'modified', 'originsessionid']);
@@ -122,7 +122,9 @@ function readEntry(key: Key, head: Row, rest: readonly Row[], parent: string | n
     });
   }
   const { value, hazard } = readValue([first, ...rest.map((row) => row.text)], isProse);
-  const unindented = rest.some((row) => /^[^\s-]/.test(row.text.slice(key.indent)));
+  // Only a list may stand as far left as its key, and only where it is the whole value.
+  const outOfPlace = /^\s*(?:#.*)?$/.test(first) ? /^(?!-(?:\s|$))\S/ : /^[^\s\]}]/;
+  const unindented = rest.some((row) => outOfPlace.test(row.text.slice(key.indent)));
   const range = { start, end: (rest.at(-1) ?? head).end };
   const broken = unindented || !key.spaced;
   return [

@@ -1,4 +1,5 @@
 // Secrets that have no shape of their own, and are known by the word before them.
+import { matchesOf } from '../text/words.js';
 import type { Secret } from './secrets.js';
 
 const PASSWORD_LABEL =
@@ -7,16 +8,16 @@ const KEY_LABEL =
   'secret|token|токен|トークン|(?:api|access|account|secret|private|auth|signing|encryption|master|licen[cs]e)[-_ ]?(?:key|キー|ключ)|_key|_auth';
 /** The rest of a variable's name, or a few words on what the secret is for. */
 const QUALIFIER = String.raw`(?:_[a-z\d]{1,20}){0,3}| (?:for|of|to|от|для) [^\s:=]{1,30}(?: [^\s:=]{1,30}){0,2}?`;
-const ASSIGNS = String.raw`[ \t]{0,20}(?::=|=>|[:=：])| is:? | [—–] |は`;
+const ASSIGNS = String.raw`[ \t]{0,20}(?::=|=>|[:=：])| is:? | [—–|] | (?=["\x60])|は`;
 const LABEL = new RegExp(
   [
-    String.raw`(?:(${PASSWORD_LABEL})|${KEY_LABEL})(${QUALIFIER})["'\x60*]{0,3}(${ASSIGNS})(?:\*\*(?= ))?[ \t]{0,20}`,
+    String.raw`(?:(${PASSWORD_LABEL})|${KEY_LABEL})(${QUALIFIER})[\\"'\x60*]{0,3}(${ASSIGNS})(?:\*\*(?= ))?[ \t]{0,20}`,
     String.raw`--(?:(password)|token|api-key) |\bbearer |authorization: basic `,
   ].join('|'),
   'gi',
 );
 const VALUE =
-  /"([^"\r\n]{1,500})"|'([^'\r\n]{1,500})'|`([^`\r\n]{1,500})`|\*\*([!-)+-~]{1,500})\*\*|["'`]?([!#-&(-_a-~]{1,4000})/y;
+  /"([^"\r\n]{1,500})"|'([^'\r\n]{1,500})'|`([^`\r\n]{1,500})`|\*\*([!-)+-~]{1,500})\*\*|(?:\\?["'`])?([!#-&(-_a-~]{1,4000})/y;
 /** Where an unquoted value gives way to the next parameter, tag or link, or to the end of a sentence. */
 const VALUE_END = /[&;,]\w{1,30}=|;(?:User|Initial|Data|Integrated)$|<\/|<br|\]\(|[.,;:)\]}>|\\]{1,8}$/;
 
@@ -27,10 +28,10 @@ const STAND_IN =
 const VARIABLE = /^\$?[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A path, an address, a file name, or an expression in code. */
 const REFERENCE =
-  /^(?:~|\.{0,2})\/[\w.-]+(?:\/|$)|^[a-z]+:\/\/|^arn:|^[a-z_]+\d{0,2}(?:(?:\.|::)[A-Za-z_]+\d{0,2})+(?:$|[([])|^[a-z][A-Za-z_]+\d{0,3}[([]|^[a-z_-]+(?:\/[a-z_-]+\d{0,2})+$|\.(?:md|json|ya?ml|txt|env|pem|[jt]s|py|sh)(?::\d+)?$/;
+  /^(?:~|\.{0,2})\/[\w.-]+(?:\/|$)|^[a-z]+:\/\/|^arn:|^[a-z_]+\d{0,2}(?:(?:\.|::)[A-Za-z_]+\d{0,2})+(?:$|[([])|^[a-z]\w+(?:\.\w+)+\(|^[a-z][A-Za-z_]+\d{0,3}[([]|^[a-z_-]+(?:\/[a-z_-]+\d{0,2})+$|\.(?:md|json|ya?ml|txt|env|pem|[jt]s|py|sh)(?::\d+)?$/;
 /** What is said about passwords, as in "the password is base64-encoded". */
 const JARGON =
-  /^(?:sha-?\d+|md5|base\d\d|argon2(?:id?)?|pbkdf2|bcrypt|scram|utf-?\d+|aes-?\d+|oauth2|1password|2fa|k8s|v\d[\d.]*)(?:$|[-_/+])|^\d{1,4}[-+]*(?:\d{1,4}-)?(?:char|digit|bit|byte|day)|^\d{4}-\d\d-\d\d$/i;
+  /^(?:sha-?\d+|md5|base\d\d|argon2(?:id?)?|pbkdf2|bcrypt|scram|utf-?\d+|aes-?\d+|oauth2|1password|2fa|k8s|v\d[\d.]*)(?:$|[-_/+])|^\d{1,4}[-+]*(?:\d{1,4}-)?(?:char|digit|bit|byte|day)|^\d{4}-\d\d-\d\d$|^0x[\da-f]{1,8}$/i;
 /** Variables that are about a secret, or hold a key that is no secret. */
 const HARMLESS_SUFFIX =
   /_(?:id|name|file|path|dir|ur[il]|arn|hash|sha\d*|type|ttl|length|policy|header|env|address|cmd|command)$/i;
@@ -44,7 +45,7 @@ export function isPlaceholder(value: string): boolean {
 export function findLabelledSecrets(text: string): Secret[] {
   const found: Secret[] = [];
   let readTo = 0;
-  for (const match of text.matchAll(LABEL)) {
+  for (const match of matchesOf(text, LABEL)) {
     const [label, passwordLabel, qualifier = '', assigns, passwordFlag] = match;
     // Reading a value once is what keeps a long run of labels linear.
     if (match.index < readTo || HARMLESS_SUFFIX.test(qualifier)) continue;

@@ -1,5 +1,6 @@
 import type { Range } from '../text/lines.js';
 import { spliceText } from '../text/splice.js';
+import { matchesOf } from '../text/words.js';
 import { findLabelledSecrets, isPlaceholder } from './labelled-secrets.js';
 
 export interface Secret extends Range {
@@ -10,21 +11,33 @@ export interface Secret extends Range {
 export const REDACTED = '<redacted>';
 
 const VENDOR_SHAPES: readonly (readonly [kind: string, shape: string])[] = [
-  ['an Anthropic API key', String.raw`sk-ant-[\w-]{20,}`],
-  ['an API key', String.raw`sk-(?:proj-|svcacct-|admin-|or-v1-)[\w-]{20,}|(?:sk-|gsk_|xai-|pplx-)[A-Za-z\d]{20,}`],
-  ['a GitHub token', String.raw`gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,}`],
-  ['a GitLab token', String.raw`gl(?:pat|rt|dt)-[\w-]{20,}`],
+  ['an Anthropic API key', String.raw`sk-ant-[\w-]{20,2000}`],
+  [
+    'an API key',
+    String.raw`sk-(?:proj-|svcacct-|admin-|or-v1-)[\w-]{20,2000}|(?:sk-|gsk_|xai-|pplx-)[A-Za-z\d]{20,2000}`,
+  ],
+  ['a GitHub token', String.raw`gh[pousr]_[A-Za-z\d]{30,2000}|github_pat_\w{30,2000}`],
+  ['a GitLab token', String.raw`gl(?:pat|rt|dt)-[\w-]{20,2000}`],
   ['an AWS access key', String.raw`(?:AKIA|ASIA)[A-Z\d]{16}\b`],
-  ['a Google credential', String.raw`AIza[\w-]{35}|GOCSPX-[\w-]{24,}|ya29\.[\w-]{40,}`],
-  ['a Slack token', String.raw`(?:xox[abceprs]|xapp)-[A-Za-z\d-]{12,}|hooks\.slack\.com/services/T[A-Za-z\d/]{24,}`],
-  ['a Discord webhook', String.raw`discord(?:app)?\.com/api/webhooks/\d{15,22}/[\w-]{40,}`],
-  ['a Stripe key', String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,}|whsec_[A-Za-z\d]{24,}`],
-  ['a package registry token', String.raw`npm_[A-Za-z\d]{36,}|(?:pypi-Ag|dckr_pat_)[\w-]{24,}|hf_[A-Za-z\d]{30,}`],
-  ['a service token', String.raw`(?:do[opr]_v1|shp(?:at|ss|ca)|lin_api|ntn|sbp|nfp|sntry[su])_[A-Za-z\d]{32,}`],
-  ['a service token', String.raw`(?:hvs\.|tskey-(?:auth|api|client)-|sb_secret_|AGE-SECRET-KEY-|ATATT3)[\w=-]{24,}`],
-  ['a SendGrid key', String.raw`SG\.[\w-]{20,40}\.[\w-]{30,}`],
-  ['a Telegram bot token', String.raw`(?:bot)?\d{8,10}:AA[\w-]{33,}`],
-  ['a JSON Web Token', String.raw`eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,}`],
+  ['a Google credential', String.raw`AIza[\w-]{35}|GOCSPX-[\w-]{24,2000}|ya29\.[\w-]{40,2000}`],
+  [
+    'a Slack token',
+    String.raw`(?:xox[abceprs]|xapp)-[A-Za-z\d-]{12,2000}|hooks\.slack\.com/services/T[A-Za-z\d/]{24,2000}`,
+  ],
+  ['a Discord webhook', String.raw`discord(?:app)?\.com/api/webhooks/\d{15,22}/[\w-]{40,2000}`],
+  ['a Stripe key', String.raw`[sr]k_(?:live|test)_[A-Za-z\d]{16,2000}|whsec_[A-Za-z\d]{24,2000}`],
+  [
+    'a package registry token',
+    String.raw`npm_[A-Za-z\d]{36,2000}|(?:pypi-Ag|dckr_pat_)[\w-]{24,2000}|hf_[A-Za-z\d]{30,2000}`,
+  ],
+  ['a service token', String.raw`(?:do[opr]_v1|shp(?:at|ss|ca)|lin_api|ntn|sbp|nfp|sntry[su])_[A-Za-z\d]{32,2000}`],
+  [
+    'a service token',
+    String.raw`(?:hvs\.|tskey-(?:auth|api|client)-|sb_secret_|AGE-SECRET-KEY-|ATATT3)[\w=-]{24,2000}`,
+  ],
+  ['a SendGrid key', String.raw`SG\.[\w-]{20,40}\.[\w-]{30,2000}`],
+  ['a Telegram bot token', String.raw`(?:bot)?\d{8,10}:AA[\w-]{33,2000}`],
+  ['a JSON Web Token', String.raw`eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}`],
 ];
 const VENDOR = new RegExp(String.raw`(?<![\w-])(?:${VENDOR_SHAPES.map(([, shape]) => `(${shape})`).join('|')})`, 'g');
 const MASKED_BY_HAND = /x{8}|X{8}|EXAMPLE|your[-_]/;
@@ -47,12 +60,12 @@ export function findSecrets(text: string): Secret[] {
     const end = match.index + match[0].length;
     found.push({ kind, start: end - value.length, end });
   };
-  for (const match of text.matchAll(VENDOR)) {
+  for (const match of matchesOf(text, VENDOR)) {
     const [kind = 'a token'] = VENDOR_SHAPES.find((_, i) => match[i + 1] !== undefined) ?? [];
     if (!MASKED_BY_HAND.test(match[0])) add(kind, match, match[0]);
   }
-  for (const match of text.matchAll(PRIVATE_KEY)) add('a private key', match, match[1] ?? '');
-  for (const match of text.matchAll(URL_PASSWORD)) {
+  for (const match of matchesOf(text, PRIVATE_KEY)) add('a private key', match, match[1] ?? '');
+  for (const match of matchesOf(text, URL_PASSWORD)) {
     const [, user, password = ''] = match;
     // `postgres://postgres:postgres@localhost` is a default, not a secret.
     if (password !== user && !isPlaceholder(password)) add('a password in a URL', match, password);

@@ -39,7 +39,7 @@ export function termsOf(query: string): string[] {
 
 /** A phrase is found across a line break too. */
 function foldProse(text: string): string {
-  return foldText(text).replace(/\s{2,}|[^\S ]/g, ' ');
+  return foldText(text).replace(/\s\s+|[^\S ]/g, ' ');
 }
 
 const foldedNote = memoise((note: Note) => ({

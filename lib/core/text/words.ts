@@ -2,7 +2,11 @@
 export const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 
 const NON_ASCII = /[^\0-\x7f]/;
-const WORD = new RegExp(String.raw`([${UNSPACED_SCRIPTS}]+)|(?:(?![${UNSPACED_SCRIPTS}])[\p{L}\p{N}\p{M}])+`, 'gu');
+/** Bounded, since a repeat that runs for megabytes overflows the regular expression engine. */
+const WORD = new RegExp(
+  String.raw`([${UNSPACED_SCRIPTS}]{1,1000})|(?:(?![${UNSPACED_SCRIPTS}])[\p{L}\p{N}\p{M}]){1,1000}`,
+  'gu',
+);
 /** With the optional vowel marks of Hebrew and Arabic, and the soft hyphen. Russian й is a letter of its own. */
 const ACCENTS = /(?!(?<=и)\u0306)[\u0300-\u036f\u05b0-\u05bc\u064b-\u0652]|\u00ad/g;
 /** Letters and quotes that Unicode does not decompose, as a plain keyboard types them. */
@@ -37,6 +41,11 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
   let shared = 0;
   for (const item of a) if (b.has(item)) shared++;
   return shared && (2 * shared) / (a.size + b.size);
+}
+
+/** As `matchAll`, which copies its pattern first: on a short text with no match, that is most of the cost. */
+export function matchesOf(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
 }
 
 export function oneLine(text: string): string {
