@@ -9,7 +9,23 @@ import { storeWith } from '../support/engine.mjs';
 
 // Deep enough to overflow a recursive parser, and long enough that a quadratic one would hold up the suite.
 const SIZE = 30_000;
-const UNITS = ['[', '[[', '[](', '`', '<!--', '>', '- ', ' ', '.md', '[[a]]', 'a.md ', '"', 'password=', 'a\n***'];
+const UNITS = [
+  '[',
+  '[[',
+  '[](',
+  '`',
+  '<!--',
+  '>',
+  '- ',
+  ' ',
+  '.md',
+  '[[a]]',
+  'a.md ',
+  '"',
+  'password=',
+  'a\n***',
+  '> a\nb',
+];
 
 for (const unit of UNITS) {
   test(`a long run of ${JSON.stringify(unit)} is checked and searched`, async () => {

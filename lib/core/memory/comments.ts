@@ -22,10 +22,24 @@ class LocatingTokenizer extends Tokenizer {
 
   /** This is tried first for every block, and the rules after it may each read on to the next blank line. */
   override space(source: string): Tokens.Space | undefined {
-    this.#work += 100 + (source.indexOf('\n\n') + 1 || source.length);
-    if (this.#work > MAX_WORK) throw new TooCostly();
+    this.#spend(100 + untilBlankLine(source).length);
     return super.space(source);
   }
+
+  /** A quote's lines are copied once more for each line that continues it without a `>`. */
+  override blockquote(source: string): Tokens.Blockquote | undefined {
+    if (/^ {0,3}>/.test(source)) this.#spend(untilBlankLine(source).split('\n').length ** 2);
+    return super.blockquote(source);
+  }
+
+  #spend(work: number): void {
+    this.#work += work;
+    if (this.#work > MAX_WORK) throw new TooCostly();
+  }
+}
+
+function untilBlankLine(source: string): string {
+  return source.slice(0, source.indexOf('\n\n') + 1 || source.length);
 }
 
 class ShallowLexer extends Lexer {
