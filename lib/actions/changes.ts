@@ -1,6 +1,6 @@
 import type { Applied, Operation, Preview } from '../core/api.js';
 import { maskSecrets } from '../core/memory/secrets.js';
-import { effectsOf } from '../core/plans/effects.js';
+import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
 import { planChange } from '../core/plans/planner.js';
 import type { ChangeRequest } from '../core/plans/request.js';
@@ -39,7 +39,7 @@ export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Previ
     demoted,
     droppedLines: droppedLines.map(quote),
     brokenLinks: brokenLinks.map((link) => ({ ...link, text: quote(link.text) })),
-    remarks: plan.remarks,
+    remarks: [...plan.remarks, ...remarksOn(store, projected)],
     inGit: isCheckedIn(journal.dir, journal.host),
   };
 }

@@ -2,11 +2,10 @@ import assert from 'node:assert/strict';
 import { chmodSync, lstatSync, renameSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { assertChange, indexed, lines } from '../support/changes.mjs';
+import { assertChange, crlf, indexed, lines } from '../support/changes.mjs';
 import { storeAt } from '../support/engine.mjs';
 import { folder, read, snapshot, writeFiles } from '../support/sandbox.mjs';
 
-const crlf = (text) => text.replaceAll('\n', '\r\n');
 const FORMS = {
   CRLF: crlf,
   'mixed line ends': (text) => text.replace('\n', '\r\n'),
@@ -46,6 +45,14 @@ for (const [name, form] of Object.entries(FORMS)) {
     });
   });
 }
+
+test('a restored line follows a file that has been converted since', async () => {
+  const store = indexed(Buffer.from(crlf(lines(A, B)), 'latin1'));
+  await store.change({ kind: 'delete', items: ['b.md'] });
+  writeFiles(store.dir, { 'MEMORY.md': lines(A, C) });
+  await store.undo();
+  assert.equal(store.text(), lines(A, B, C));
+});
 
 describe('what a file is apart from its bytes', { skip: process.platform === 'win32' }, () => {
   const retype = (file) => ({ kind: 'set-field', file, key: 'type', value: 'user' });
@@ -99,6 +106,20 @@ describe('what a file is apart from its bytes', { skip: process.platform === 'wi
     symlinkSync(real.dir, link);
     await assertChange(storeAt(link), { kind: 'delete', items: ['a.md'] }, { 'a.md': null, 'MEMORY.md': lines(B) });
     assert.ok(lstatSync(link).isSymbolicLink());
+  });
+
+  test('a folder linked from elsewhere is not changed, and its links that break are named', async () => {
+    const store = indexed(lines(A, B), { 'a.md': 'One.\n', 'b.md': 'Two.\n' });
+    const outside = folder({ 'far.md': 'See [[b]].\n' });
+    symlinkSync(outside, join(store.dir, 'team'));
+    const expected = { 'a.md': 'One.\n\n## B\n\nTwo.\n', 'b.md': null, 'MEMORY.md': lines(A) };
+    const { brokenLinks } = await assertChange(store, { kind: 'merge', from: 'b.md', into: 'a.md' }, expected);
+    assert.deepEqual(
+      brokenLinks.map(({ file }) => file),
+      ['team/far.md'],
+    );
+    await store.change({ kind: 'delete-all' });
+    assert.equal(read(outside, 'far.md'), 'See [[b]].\n');
   });
 
   test('a note with a second name in the store is edited once, and both names come back', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { assertChange, assertRefused, fixOf, indexed, lines, notes } from '../support/changes.mjs';
+import { assertChange, assertRefused, crlf, fixOf, indexed, lines, notes } from '../support/changes.mjs';
 import { note } from '../support/sandbox.mjs';
 
 /** Each case: what it shows, the index, the link aimed at, and the index afterwards. */
@@ -136,6 +136,17 @@ describe('add pointer', () => {
     assert.match(remarks.join(), /creates MEMORY\.md/);
   });
 
+  test('a note that has been listed in the meantime is not listed twice', async () => {
+    const store = indexed('- [A](a.md)\n');
+    await assertRefused(store, () => store.change(add('a.md')), 'nothing-to-do', /already lists a\.md/);
+    await assertChange(store, add('a.md', 'b.md'), { 'MEMORY.md': lines('- [A](a.md)', '- [B](b.md) — About b') });
+  });
+
+  test('says so when it leads to a hub with dead pointers', async () => {
+    const { remarks } = await indexed('', { 'hub.md': '- [X](x.md)\n' }).preview(add('hub.md'));
+    assert.deepEqual(remarks, ['hub.md will be followed as a list of memories, and has 1 dangling pointer.']);
+  });
+
   test('does not copy a secret into the index', async () => {
     const store = indexed('', { 'a.md': note('a', { description: `Use ${'ghp'}_${'a1B2'.repeat(9)} to push` }) });
     await assertChange(store, add('a.md'), { 'MEMORY.md': '- [A](a.md) — Use <redacted> to push\n' });
@@ -160,9 +171,24 @@ describe('a full index', () => {
     await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
   });
 
+  test('a row moves up within its table', async () => {
+    const table = (...rows) => lines(...filler, '| File | Why |', '|---|---|', ...rows);
+    const [a, c] = ['| [A](a.md) | a |', '| [C](c.md) | c |'];
+    const store = indexed(table(a, c));
+    await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': table(c, a) });
+  });
+
+  test('a nested entry does not become part of the one that it lands under', async () => {
+    const store = indexed(crlf(lines(...full, '  - [C](c.md) — c')));
+    const expected = crlf(lines(...full.slice(0, -1), '- [C](c.md) — c', '- [B](b.md) — b'));
+    const { droppedLines } = await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
+    assert.deepEqual(droppedLines, ['- [B](b.md) — b']);
+  });
+
   test('a pointer added below the cutoff is reported', async () => {
     const preview = await indexed(lines(...full)).preview({ kind: 'add-pointers', items: [{ file: 'c.md' }] });
     assert.deepEqual([preview.before.truncated, preview.after.truncated], [false, true]);
+    assert.deepEqual(preview.remarks, ['1 line that this writes will be below the cutoff, and will not load.']);
     assert.deepEqual(preview.demoted, [{ file: 'c.md', reach: 'past-cutoff' }]);
   });
 });

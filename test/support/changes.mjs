@@ -4,6 +4,7 @@ import { storeWith } from './engine.mjs';
 import { note, read, snapshot } from './sandbox.mjs';
 
 export const lines = (...texts) => `${texts.join('\n')}\n`;
+export const crlf = (text) => text.replaceAll('\n', '\r\n');
 
 /** A plain note for each stem, keyed by file name. */
 export function notes(...stems) {

@@ -3,7 +3,7 @@ import { Refusal } from '../errors.js';
 import type { Listing } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
 import { INDEX_FILE, stemOf, withoutTypePrefix } from '../memory/paths.js';
-import type { Store } from '../memory/store.js';
+import { isLoaded, type Store } from '../memory/store.js';
 import { insertLines } from '../text/splice.js';
 import { count, oneLine } from '../text/words.js';
 import { markdownLink } from './link-edits.js';
@@ -20,7 +20,15 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
     commonest(items.flatMap((line) => /^[-*+]/.exec(index?.document.text[line.start] ?? '')?.[0] ?? [])) ?? '-';
   const placeFor = placer(store, index, request.section);
 
-  const additions = [...new Map(request.items.map((item) => [item.file, item])).values()].map((item) => {
+  // Claude may have listed a note since it was shown as an orphan.
+  const listed = new Set(index?.pointers.flatMap((p) => (p.entry && isLoaded(store.load, p) ? p.file : [])));
+  const wanted = [...new Map(request.items.map((item) => [item.file, item])).values()].filter(
+    ({ file }) => !listed.has(file),
+  );
+  if (wanted.length === 0 && request.items[0])
+    throw new Refusal('nothing-to-do', `${INDEX_FILE} already lists ${request.items[0].file}.`);
+
+  const additions = wanted.map((item) => {
     const note = store.notes.get(item.file);
     if (!note) throw new Refusal('not-found', `There is no ${item.file} in this store.`);
     const hook = item.hook?.trim() ?? hookFrom(note);
@@ -40,7 +48,7 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
   }
   const partial = store.indexState === 'generated' && additions.length < store.notes.size;
   return edits.plan(
-    additions.length === 1 ? `Add a pointer to ${request.items[0]?.file}` : `Add ${count(additions.length, 'pointer')}`,
+    additions.length === 1 ? `Add a pointer to ${wanted[0]?.file}` : `Add ${count(additions.length, 'pointer')}`,
     partial
       ? ['This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.']
       : [],

@@ -1,5 +1,6 @@
 import { Refusal } from '../errors.js';
 import { INDEX_FILE } from '../memory/paths.js';
+import type { StoreLink } from '../memory/resolver.js';
 import { everyFile, type Store } from '../memory/store.js';
 import { count, countMemories } from '../text/words.js';
 import { dropLinks } from './link-edits.js';
@@ -16,12 +17,18 @@ export function planDelete(store: Store, { items, unlink }: Requests['delete']):
 
   const doomed = everyFile(store).flatMap((note) => {
     if (files.has(note.file) || note.foreign) return [];
-    const pointers = store.listings.get(note.file)?.pointers;
-    const links = unlink ? (pointers ?? store.links.get(note.file)) : pointers?.filter((pointer) => pointer.entry);
-    return links?.filter((link) => link.file && files.has(link.file)) ?? [];
+    const entries = store.listings.get(note.file)?.pointers.filter((pointer) => pointer.entry) ?? [];
+    const links = unlink ? linksAsPointers(store, note.file) : entries;
+    return links.filter((link) => link.file && files.has(link.file));
   });
   dropLinks(store, edits, doomed);
   return edits.plan(`Delete ${files.size === 1 ? items[0] : countMemories(files.size)}`);
+}
+
+/** A hub's header can hold links that are not among its pointers. */
+function linksAsPointers(store: Store, file: string): StoreLink[] {
+  const pointers = new Map(store.listings.get(file)?.pointers.map((pointer) => [pointer.start, pointer]));
+  return (store.links.get(file) ?? []).map((link) => pointers.get(link.start) ?? link);
 }
 
 /** The index and every note. Transcripts and other files are never part of a plan. */

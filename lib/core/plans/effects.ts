@@ -1,6 +1,7 @@
 import { documentOf, lineText } from '../memory/document.js';
-import { fileAt, REACHES, type Reach, type Store } from '../memory/store.js';
+import { fileAt, REACHES, type Reach, reachedListings, type Store } from '../memory/store.js';
 import { lineTexts } from '../text/diff.js';
+import { count } from '../text/words.js';
 
 /** What a plan would do beyond its diff, found by comparing the store with its projection. */
 export interface Effects {
@@ -26,11 +27,34 @@ export function effectsOf(now: Store, then: Store): Effects {
     const isWorse = REACHES.indexOf(reach) > REACHES.indexOf(was) || (was === 'orphan' && reach === 'past-cutoff');
     return isWorse ? [{ file, reach }] : [];
   });
-  const wasLoaded = new Set(lineTexts(now.load.text));
-  const stillLoaded = new Set(lineTexts(then.load.text));
-  const cutOff = lineTexts(then.index?.source.text.slice(then.load.end) ?? '');
-  const droppedLines = cutOff.filter((line) => line.trim() !== '' && wasLoaded.has(line) && !stillLoaded.has(line));
+  // The two ends of what loads are trimmed, so lines are compared without their outer space.
+  const loadedIn = ({ load }: Store): Set<string> => new Set(lineTexts(load.text).map((line) => line.trim()));
+  const [wasLoaded, stillLoaded] = [loadedIn(now), loadedIn(then)];
+  const drops = (line: string): boolean => line !== '' && wasLoaded.has(line) && !stillLoaded.has(line);
+  const droppedLines = linesBelowCutoff(then).filter((line) => drops(line.trim()));
   return { demoted, droppedLines, brokenLinks: brokenLinks(now, then) };
+}
+
+/** Consequences that neither the diff nor the other effects show. */
+export function remarksOn(now: Store, then: Store): string[] {
+  const old = new Set(lineTexts(now.index?.source.text ?? ''));
+  const unloaded = linesBelowCutoff(then).filter((line) => line.trim() !== '' && !old.has(line)).length;
+  const below = `${count(unloaded, 'line')} that this writes will be below the cutoff, and will not load.`;
+  return [...(unloaded > 0 ? [below] : []), ...remarksOnHubs(now, then)];
+}
+
+function linesBelowCutoff({ index, load }: Store): string[] {
+  return load.meter.truncated ? lineTexts(index?.source.text ?? '').slice(load.meter.lastLoadedLine) : [];
+}
+
+/** Dead pointers in a hub count only once something leads to it. */
+function remarksOnHubs(now: Store, then: Store): string[] {
+  const known = new Set(reachedListings(now).map((listing) => listing.file));
+  return reachedListings(then).flatMap(({ file, pointers }) => {
+    const dead = known.has(file) ? [] : pointers.filter((pointer) => !pointer.file);
+    if (dead.length === 0) return [];
+    return `${file} will be followed as a list of memories, and has ${count(dead.length, 'dangling pointer')}.`;
+  });
 }
 
 function brokenLinks(now: Store, then: Store): BrokenLink[] {

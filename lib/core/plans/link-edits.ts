@@ -46,6 +46,13 @@ export function repoint(link: StoreLink, to: Note, resolve: Resolver, holder = l
   return { start: link.start, end: link.end, insert: markdownLink(title, holder, to.file) };
 }
 
+/** The links to a note that can be rewritten: files behind a link to another folder are only read. */
+export function editableLinksTo(store: Store, file: string): StoreLink[] {
+  return [...store.links.values()]
+    .flat()
+    .filter((link) => link.file === file && !store.notes.get(link.holder)?.foreign);
+}
+
 /** Takes entries out of the index and hubs, and turns any other link into plain words. */
 export function dropLinks(store: Store, edits: Edits, links: Iterable<StoreLink>): void {
   for (const [holder, held] of groupBy(new Set(links), (link) => link.holder)) {

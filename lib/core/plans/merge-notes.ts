@@ -1,5 +1,4 @@
 import { Refusal } from '../errors.js';
-
 import type { Pointer } from '../memory/listing.js';
 import { bodyOf, type Note } from '../memory/note.js';
 import { REACHES, type Store } from '../memory/store.js';
@@ -7,7 +6,7 @@ import { lineTexts } from '../text/diff.js';
 import { insertLines, type Splice, spliceText } from '../text/splice.js';
 import { oneLine } from '../text/words.js';
 import { titleOf } from './add-pointers.js';
-import { dropLinks, repoint, unlink } from './link-edits.js';
+import { dropLinks, editableLinksTo, repoint, unlink } from './link-edits.js';
 import { Edits, editable, type Plan } from './plan.js';
 import type { Requests } from './request.js';
 
@@ -21,8 +20,8 @@ export function planMerge(store: Store, request: Requests['merge']): Plan {
   const surplus = surplusEntries(store, from, into);
   dropLinks(store, edits, surplus);
   const dropped = new Set(surplus.map((pointer) => `${pointer.start}:${pointer.holder}`));
-  for (const link of [...store.links.values()].flat()) {
-    if (link.file !== from.file || link.holder === from.file || dropped.has(`${link.start}:${link.holder}`)) continue;
+  for (const link of editableLinksTo(store, from.file)) {
+    if (link.holder === from.file || dropped.has(`${link.start}:${link.holder}`)) continue;
     edits.splice(link.holder, [
       link.holder === into.file ? unlink(into.source.text, link) : repoint(link, into, store.resolve),
     ]);
@@ -39,7 +38,7 @@ export function planMerge(store: Store, request: Requests['merge']): Plan {
 function surplusEntries(store: Store, from: Note, into: Note): Pointer[] {
   const entriesOf = (note: Note): Pointer[] =>
     (store.pointersTo.get(note.file) ?? []).filter(
-      ({ entry, holder }) => entry && holder !== from.file && holder !== into.file,
+      ({ entry, holder }) => entry && holder !== from.file && holder !== into.file && !store.notes.get(holder)?.foreign,
     );
   const rank = (note: Note): number => REACHES.indexOf(store.reach.get(note.file) ?? 'orphan');
   const [ofFrom, ofInto] = [entriesOf(from), entriesOf(into)];

@@ -1,7 +1,7 @@
 import { Refusal } from '../errors.js';
 import type { BlockLine } from '../memory/blocks.js';
 import { lineText } from '../memory/document.js';
-import type { Listing, Section } from '../memory/listing.js';
+import type { Listing, Pointer, Section } from '../memory/listing.js';
 import { loadIndex } from '../memory/load.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
@@ -17,12 +17,16 @@ export function planMoveUp(store: Store, request: Requests['move-up']): Plan {
   if (listing.file !== INDEX_FILE) throw new Refusal('bad-input', 'Only entries of the index can move up.');
   const { text, lines } = listing.document;
   const numbers = itemLines(lines, pointer.line);
-  const moved = numbers.map((number) => lineText(listing.document, number));
+  // A nested entry that kept its indent would become part of whatever it lands under.
+  const indent = /^[ \t]*/.exec(lineText(listing.document, numbers[0] ?? 1))?.[0] ?? '';
+  const moved = numbers
+    .map((number) => lineText(listing.document, number))
+    .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
   const removal = removeLines(lines, new Set(numbers));
   const first = lines[(numbers[0] ?? 1) - 1]?.start ?? 0;
 
   const chosen = request.section ? placesIn(listing, locateSection(store, request.section)) : null;
-  const own = request.section === undefined && pointer.section ? placesIn(listing, pointer.section) : [];
+  const own = request.section === undefined ? ownPlaces(listing, pointer) : [];
   for (const offset of chosen ?? [...own, topOfIndex(store, listing)]) {
     if (offset >= first || offset < store.load.start || offset > store.load.end + 2) continue;
     const insertion = insertLines(text, offset, moved);
@@ -49,6 +53,14 @@ function itemLines(lines: readonly BlockLine[], line: number): number[] {
     if (next.kind !== 'blank') last = at + 1;
   }
   return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+}
+
+/** A row stays among rows, from the bottom up, and any other entry in its section. */
+function ownPlaces(listing: Listing, { line, section }: Pointer): number[] {
+  const { lines } = listing.document;
+  if (lines[line - 1]?.kind !== 'row') return section ? placesIn(listing, section) : [];
+  const entryLines = listing.pointers.flatMap((pointer) => (pointer.entry && lines[pointer.line - 1]) || []);
+  return entryLines.flatMap(({ kind, start }) => (kind === 'row' ? start : [])).reverse();
 }
 
 /** The section's end, then each gap between its items, from the bottom up. */

@@ -7,7 +7,7 @@ import { createResolver } from '../memory/resolver.js';
 import type { Store } from '../memory/store.js';
 import { BOM } from '../text/source.js';
 import { insertLines, type Splice } from '../text/splice.js';
-import { repoint } from './link-edits.js';
+import { editableLinksTo, repoint } from './link-edits.js';
 import { Edits, editable, type Plan } from './plan.js';
 import type { Requests } from './request.js';
 
@@ -23,9 +23,9 @@ export function planSetField(store: Store, request: Requests['set-field']): Plan
     // Wikilinks that went by the old name must not break.
     const renamed = { ...note, name: value };
     const resolve = createResolver(new Map(store.notes).set(note.file, renamed).values(), store.ignoreCase);
-    for (const link of [...store.links.values()].flat()) {
+    for (const link of editableLinksTo(store, note.file)) {
       const inOwnHeader = link.holder === note.file && link.start < (note.header?.end ?? 0);
-      if (link.file !== note.file || inOwnHeader || resolve(link, link.holder)?.file === note.file) continue;
+      if (inOwnHeader || resolve(link, link.holder)?.file === note.file) continue;
       edits.splice(link.holder, [repoint(link, renamed, resolve)]);
     }
   }

@@ -24,9 +24,16 @@ export type History = () => readonly (readonly string[])[];
 export function mergeText(base: Source, edited: Source, current: Source, history: History = () => []): MergeResult {
   const encoding = current.text === '' ? edited.encoding : current.encoding;
   const lineBreak = lineBreakOf(current.text || edited.text);
-  const sameForm = lineBreakOf(edited.text) === lineBreak && isWide(edited.encoding) === isWide(encoding);
+  const keepsBytes = !isRecoded(edited, current);
+  const keepsBreaks = !hasOtherBreaks(/[\r\n]/.test(base.text) ? base.text : edited.text, current.text);
   const baseTexts = textsOf(linesOf(base));
-  const editedLines = linesOf(edited).map((line) => (sameForm ? line : { text: line.text, lineBreak }));
+  const editedLines = linesOf(edited).map(
+    (line): MergeLine => ({
+      text: line.text,
+      lineBreak: keepsBreaks ? line.lineBreak : lineBreak,
+      bytes: keepsBytes ? line.bytes : undefined,
+    }),
+  );
   const lines: (MergeLine | null)[] = linesOf(current);
   const currentTexts = textsOf(linesOf(current));
   const ours = trace(baseTexts, textsOf(editedLines));
@@ -79,10 +86,23 @@ export function mergeText(base: Source, edited: Source, current: Source, history
   const closed = pick(endsWithBreak);
   const parts = result.flatMap((line, i) => [
     line.bytes ?? encode(line.text, encoding),
-    encode(closed || i < result.length - 1 ? line.lineBreak || lineBreak : '', encoding),
+    encode(closed || line.text === '' || i < result.length - 1 ? line.lineBreak || lineBreak : '', encoding),
   ]);
-  const mark = pick((text) => text.startsWith(BOM)) && (isWide(encoding) || sameForm) ? BOM : '';
+  const mark = pick((text) => text.startsWith(BOM)) && (isWide(encoding) || keepsBytes) ? BOM : '';
   return { bytes: concatBytes([encode(result.length > 0 || edited.text !== '' ? mark : '', encoding), ...parts]) };
+}
+
+/** Whether bytes of `old` would be out of place in `current`. Plain ASCII says nothing of a file's encoding. */
+function isRecoded(old: Source, current: Source): boolean {
+  if (current.text === '') return false;
+  const isNowUtf8 = current.encoding === 'utf-8' && /[^\0-\x7f]/.test(current.text);
+  return isWide(old.encoding) !== isWide(current.encoding) || (old.encoding === 'windows-1252' && isNowUtf8);
+}
+
+/** Only a wholesale conversion counts: in a file of mixed line ends, each line keeps its own. */
+function hasOtherBreaks(old: string, current: string): boolean {
+  const [was, is] = [new Set(old.match(/\r\n?|\n/g)), new Set(current.match(/\r\n?|\n/g))];
+  return is.size > 0 && ![...is].some((lineBreak) => was.has(lineBreak));
 }
 
 function isWide(encoding: Encoding): string {

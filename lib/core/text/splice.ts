@@ -50,8 +50,10 @@ export function removeLines(lines: readonly Line[], numbers: ReadonlySet<number>
     let last = first;
     while (numbers.has(last + 1)) last++;
     const [before, from, to] = [lines[first - 2], lines[first - 1], lines[last - 1]];
-    if (from && to)
-      splices.push({ start: to.end === to.next && before ? before.end : from.start, end: to.next, insert: '' });
+    if (!from || !to) continue;
+    // An empty line is nothing but its line break, so it keeps that.
+    const opensLast = to.end === to.next && before && before.start < before.end;
+    splices.push({ start: opensLast ? before.end : from.start, end: to.next, insert: '' });
   }
   return splices;
 }
