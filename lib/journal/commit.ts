@@ -109,7 +109,7 @@ async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
     renameSync(join(pending, INTENT_FILE), join(pending, RECORD_FILE));
     attempt(() => {
       flush(pending);
-      watch.carryAppends();
+      watch.handOver();
       finish(journal, id, steps);
     });
   } finally {

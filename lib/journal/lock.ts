@@ -1,12 +1,12 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import { appendFileSync, closeSync, lstatSync, mkdirSync, openSync, readdirSync, rmdirSync } from 'node:fs';
+import { appendFileSync, closeSync, lstatSync, openSync, readdirSync, rmdirSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { fingerprint } from '../core/text/words.js';
 import { codeOf, readBytes, readTextOrNull, statOrNull } from '../disk/files.js';
-import { attempt, isLink, isPresent, removeIfPresent } from './durable.js';
+import { attempt, isLink, isPresent, makeFolder, removeIfPresent } from './durable.js';
 
 const MACHINE = fingerprint(hostname()).slice(0, 8);
 /** Machine, process id, the process's start where the system tells it, and a random part. */
@@ -56,11 +56,11 @@ async function acquire(folder: string, name: string, waitMs: number): Promise<vo
   const claim = join(folder, name);
   for (const deadline = performance.now() + waitMs; ; await sleep(randomInt(2, 25))) {
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      makeFolder(folder, 0o700);
       closeSync(openSync(claim, 'wx', 0o600));
     } catch (error) {
       // Another process has just removed the empty folder.
-      if (codeOf(error) === 'ENOENT' && performance.now() < deadline) continue;
+      if (codeOf(error) === 'ENOENT' && statOrNull(dirname(folder)) && performance.now() < deadline) continue;
       throw error;
     }
     held.add(claim);

@@ -1,10 +1,10 @@
-import { chmodSync, chownSync, lstatSync, mkdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, chownSync, lstatSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
 import { type Journal, targetOf } from './confine.js';
-import { attempt, flush, ifSupported, isPresent, removeIfPresent, writeDurably } from './durable.js';
+import { attempt, flush, ifSupported, isPresent, makeFolder, removeIfPresent, writeDurably } from './durable.js';
 
 /**
  * One file's part in an operation. The new content waits in `temp`, and the old file is kept as `held`.
@@ -55,7 +55,7 @@ export function clear({ held, temp }: Step): void {
 export function stage(step: Step): void {
   const { before, after, traits } = step.change;
   if (!after) return;
-  if (!before) mkdirSync(dirname(step.target), { recursive: true });
+  if (!before) makeFolder(dirname(step.target));
   if (!before && traits?.link !== undefined) symlinkSync(traits.link, step.temp);
   else {
     writeDurably(step.temp, after);

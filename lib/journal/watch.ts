@@ -1,13 +1,13 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
-import { MAX_FILE_BYTES } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
 import { rebase } from '../core/plans/rebase.js';
 import { sameBytes } from '../core/text/source.js';
 import { readBytes } from '../disk/files.js';
 import { attempt, flush } from './durable.js';
+import { linger, readOpenFile } from './linger.js';
 import { Interference, type Step } from './step.js';
 import { addedTo, swap } from './swap.js';
 
@@ -65,9 +65,15 @@ export class Watch {
     for (const watched of this.#watched) await assertStillMade(watched);
   }
 
-  /** A last look before the old files go. */
-  carryAppends(): void {
-    for (const watched of this.#watched) this.#carry(watched, this.#readOld(watched.step));
+  /** A last look before the old files go. The old index is kept open beyond that, except where Windows would mind. */
+  handOver(): void {
+    for (const watched of this.#watched) {
+      const { step } = watched;
+      this.#carry(watched, this.#readOld(step));
+      if (process.platform === 'win32' || step.change.path !== INDEX_FILE || !watched.written) continue;
+      linger(this.#descriptors.get(step) ?? openSync(step.held, 'r'), step.target, watched.seen);
+      this.#descriptors.delete(step);
+    }
   }
 
   forget(step: Step): void {
@@ -102,9 +108,7 @@ export class Watch {
 
   #readOld(step: Step): Uint8Array | null {
     const descriptor = this.#descriptors.get(step);
-    if (descriptor === undefined) return readBytes(step.held);
-    const bytes = new Uint8Array(Math.min(fstatSync(descriptor).size, MAX_FILE_BYTES));
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, 0));
+    return descriptor === undefined ? readBytes(step.held) : readOpenFile(descriptor);
   }
 }
 

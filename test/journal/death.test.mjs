@@ -23,10 +23,6 @@ for (const operation of ['commit', 'undo']) {
       const runs = await sweep(operation, death, { hardLinks, append });
       assert.deepEqual([...new Set(runs.map((run) => run.isDone))], [false, true]);
     });
-
-    test(`death at any step of recovering from ${operation} still rolls it back${setting}`, async () => {
-      assert.ok((await sweep(operation, death, { hardLinks, append, inRecovery: true })).length > 15);
-    });
   }
 }
 

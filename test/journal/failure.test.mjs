@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { failure, fullDisk } from './faults.mjs';
+import { commit } from '../../dist/lib/journal/commit.js';
+import { errorWith, failure, fullDisk, intercept } from './faults.mjs';
+import { PLAN, scene } from './scene.mjs';
 import { sweep } from './sweep.mjs';
 
 for (const operation of ['commit', 'undo']) {
@@ -26,3 +28,14 @@ for (const operation of ['commit', 'undo']) {
     });
   }
 }
+
+test('a read-only disk is named, although a recursive mkdir there says ENOENT', async () => {
+  const { journal } = scene();
+  const readOnly = ({ writes, args }) => {
+    if (writes) throw errorWith(args[1]?.recursive ? 'ENOENT' : 'EROFS');
+  };
+  await assert.rejects(
+    intercept(readOnly, () => commit(journal, PLAN)),
+    /the disk is read-only \(EROFS\)\. Nothing was changed\./,
+  );
+});

@@ -1,14 +1,24 @@
 // A second writer, driven from inside the journal's own file calls, so that every interleaving is tried on purpose.
 import assert from 'node:assert/strict';
-import { appendFileSync, closeSync, existsSync, openSync, renameSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  openSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { commit } from '../../dist/lib/journal/commit.js';
 import { recover } from '../../dist/lib/journal/recover.js';
 import { folder, read, snapshot } from '../support/sandbox.mjs';
 import { atStep, intercept } from './faults.mjs';
 import { assertTidy, change, INDEX, journalIn, planOf } from './scene.mjs';
-import { dieAtTheBrink } from './sweep.mjs';
+import { dieAtTheBrink, quickly } from './sweep.mjs';
 
 const EDITED = INDEX.replace('- [Gone](gone.md) — goes\n', '');
 const PLAN = planOf(change('MEMORY.md', INDEX, EDITED), change('gone.md', 'Gone.\n', null));
@@ -162,4 +172,39 @@ test('a note that appears at any step of our making it is never overwritten', as
     assertTidy(journal.dir, where);
   }
   assert.deepEqual([...new Set(outcomes)], ['stale']);
+});
+
+for (const hardLinks of [true, false]) {
+  test(`an append that is held up until after the commit still arrives, once${hardLinks ? '' : ', with no hard links'}`, async () => {
+    const { journal, index } = store();
+    const end = WRITERS.appends(index);
+    await quickly(() => commit(journal, PLAN), hardLinks);
+    end();
+    // Timers fire in order, so these pauses span more than one look at the replaced file.
+    for (let i = 0; i < 3; i++) await sleep(60);
+    assert.equal(read(index), EDITED + LINE);
+  });
+}
+
+test('a writer that rewords our line just as it is swapped wins, and the change is refused', async () => {
+  const { journal, index } = store();
+  const theirs = INDEX.replace('goes', 'must stay');
+  const act = () => writeFileSync(index, theirs);
+  const { error } = await atStep(0, { counts: isSwap, act }, () => commit(journal, PLAN));
+  assert.match(error.message, /MEMORY\.md has changed since.*Nothing was changed/);
+  assert.deepEqual([read(index), read(journal.dir, 'gone.md')], [theirs, 'Gone.\n']);
+  assertTidy(journal.dir);
+});
+
+test('a note with two names is edited once, and is not edited by one name while deleted by the other', async () => {
+  const { journal } = store();
+  symlinkSync('gone.md', join(journal.dir, 'alias.md'));
+  const edit = (path) => change(path, 'Gone.\n', 'Gone.\nMore.\n');
+  await assert.rejects(
+    commit(journal, planOf(edit('alias.md'), change('gone.md', 'Gone.\n', null))),
+    /alias\.md is a link to gone\.md/,
+  );
+  await commit(journal, planOf(edit('alias.md'), edit('gone.md')));
+  const { 'alias.md': alias, 'gone.md': real } = snapshot(journal.dir);
+  assert.deepEqual([alias, real], ['-> gone.md', 'Gone.\nMore.\n']);
 });

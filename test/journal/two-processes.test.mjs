@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { storeWith } from '../support/engine.mjs';
 import { note, read } from '../support/sandbox.mjs';
 import { start } from './children.mjs';
@@ -35,7 +36,10 @@ test('a process appending every 10 ms during continuous edits has each of 200 li
   let edits = 0;
   while (isRunning()) await store.change({ kind: 'edit-hook', at: await store.spot('a.md'), hook: `hook ${++edits}` });
   assert.equal((await ended).status, 0);
-  const [first, ...lines] = read(store.dir, 'MEMORY.md').trimEnd().split('\n');
+  const indexLines = () => read(store.dir, 'MEMORY.md').trimEnd().split('\n');
+  // On a loaded machine the last line may still be on its way from the replaced file.
+  for (let looks = 0; indexLines().length < 201 && looks < 100; looks++) await sleep(20);
+  const [first, ...lines] = indexLines();
   assert.equal(first, `- [A](a.md) - hook ${edits}`);
   assert.deepEqual(lines.sort(), Array.from({ length: 200 }, (_, i) => `- line ${i} of the other writer`).sort());
   assert.equal((await store.log()).length, edits);
