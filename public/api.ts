@@ -1,4 +1,14 @@
-import type { Applied, FileView, Operation, Preview, SearchPage, StoreDetail, StoreList } from '../lib/core/api.js';
+import type {
+  Applied,
+  FileView,
+  Log,
+  Preview,
+  PurgePreview,
+  PurgeRequest,
+  SearchPage,
+  StoreDetail,
+  StoreList,
+} from '../lib/core/api.js';
 import type { ChangeRequest } from '../lib/core/plans/request.js';
 import { preference, setPreference } from './preferences.js';
 
@@ -44,10 +54,12 @@ export const api = {
   stores: (): Promise<StoreList> => call('stores'),
   store: (id: string, paths: boolean): Promise<StoreDetail> => call(storePath(id) + (paths ? '?paths=1' : '')),
   file: (id: string, path: string): Promise<FileView> => call(`${storePath(id)}/file?${new URLSearchParams({ path })}`),
-  log: (id: string): Promise<{ operations: Operation[] }> => call(`${storePath(id)}/log`),
+  log: (id: string): Promise<Log> => call(`${storePath(id)}/log`),
   search: (q: string, offset: number): Promise<SearchPage> =>
     call(`search?${new URLSearchParams({ q, offset: String(offset) })}`),
   preview: (id: string, request: ChangeRequest): Promise<Preview> => call(`${storePath(id)}/preview`, request),
+  previewPurge: (id: string, request: PurgeRequest): Promise<PurgePreview> =>
+    call(`${storePath(id)}/preview-purge`, request),
   apply: (id: string, plan: string): Promise<Applied> => call(`${storePath(id)}/apply`, { plan }),
   dismiss: (id: string, keys: readonly string[], dismissed: boolean): Promise<object> =>
     call(`${storePath(id)}/dismiss`, { keys, dismissed }),

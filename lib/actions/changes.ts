@@ -1,4 +1,4 @@
-import type { Applied, Operation, Preview } from '../core/api.js';
+import type { Applied, Preview } from '../core/api.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
@@ -11,14 +11,13 @@ import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
 import { commit } from '../journal/commit.js';
 import { targetOf } from '../journal/confine.js';
-import { describeLog, readRecords } from '../journal/log.js';
-import { planUndo } from '../journal/undo.js';
+import { planReversalOf, readHistory } from '../journal/history.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_QUOTED_LINE = 300;
 
 export function planRequest({ store, journal }: OpenStore, request: ChangeRequest): Plan {
-  const plan = request.kind === 'undo' ? planUndo(journal, request.id) : planChange(store, request);
+  const plan = request.kind === 'undo' ? planReversalOf(journal, request.id) : planChange(store, request);
   // What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named.
   const detours = plan.changes.flatMap(({ path, before, after }) => {
     const target = targetOf(journal, path, before !== null && after !== null);
@@ -46,14 +45,9 @@ export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Previ
 
 export async function applyPlan({ journal }: Pick<OpenStore, 'journal'>, plan: Plan): Promise<Applied> {
   // Two previews of one undo must not both go through.
-  const stillUndoable = (): void => void (plan.undoes && undoable(describeLog(readRecords(journal.dir)), plan.undoes));
+  const stillUndoable = (): void => void (plan.undoes && undoable(readHistory(journal.dir).log, plan.undoes));
   const { id, label, changes } = await commit(journal, plan, stillUndoable);
   return { id, label, changes: changes.map(summarise) };
-}
-
-/** Newest first. */
-export function listOperations({ journal }: OpenStore): Operation[] {
-  return describeLog(readRecords(journal.dir)).map(({ first: _first, ...operation }) => operation);
 }
 
 /** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */

@@ -1,17 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import type { Applied, Preview } from '../core/api.js';
+import type { Preview, PurgePreview, PurgeRequest } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
-import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { applyPlan, planRequest, previewOf } from './changes.js';
+import { applyPurge, planPurge } from './trash.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_PLANS = 200;
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 
+interface Held {
+  readonly dir: string;
+  readonly bytes: number;
+  apply(opened: OpenStore): Promise<object>;
+}
+
 /** Holds plans between preview and apply, so that what is written is what was shown and never planned again. */
 export class Previews {
-  readonly #plans = new Map<string, { dir: string; plan: Plan; bytes: number }>();
+  readonly #plans = new Map<string, Held>();
 
   create(opened: OpenStore, request: ChangeRequest): Preview {
     const plan = planRequest(opened, request);
@@ -19,22 +25,40 @@ export class Previews {
       (sum, { before, after }) => sum + (before?.length ?? 0) + (after?.length ?? 0),
       0,
     );
-    let held = [...this.#plans.values()].reduce((sum, entry) => sum + entry.bytes, bytes);
-    for (const [id, oldest] of this.#plans) {
-      if (this.#plans.size < MAX_PLANS && held <= MAX_HELD_BYTES) break;
-      this.#plans.delete(id);
-      held -= oldest.bytes;
-    }
-    const id = randomUUID();
-    this.#plans.set(id, { dir: opened.journal.dir, plan, bytes });
-    return { plan: id, ...previewOf(opened, plan) };
+    return {
+      plan: this.#hold({ dir: opened.journal.dir, bytes, apply: applying(applyPlan, plan) }),
+      ...previewOf(opened, plan),
+    };
   }
 
-  apply(opened: OpenStore, id: string): Promise<Applied> {
+  createPurge(opened: OpenStore, request: PurgeRequest): PurgePreview {
+    const purge = planPurge(opened, request);
+    const plan = this.#hold({ dir: opened.journal.dir, bytes: 0, apply: applying(applyPurge, purge) });
+    return { plan, operations: purge.operations, bytes: purge.bytes };
+  }
+
+  apply(opened: OpenStore, id: string): Promise<object> {
     const held = this.#plans.get(id);
     if (held?.dir !== opened.journal.dir)
       throw new Refusal('stale', 'That preview has expired or was already applied. Nothing was changed.');
     this.#plans.delete(id);
-    return applyPlan(opened, held.plan);
+    return held.apply(opened);
   }
+
+  #hold(plan: Held): string {
+    let total = [...this.#plans.values()].reduce((sum, entry) => sum + entry.bytes, plan.bytes);
+    for (const [id, oldest] of this.#plans) {
+      if (this.#plans.size < MAX_PLANS && total <= MAX_HELD_BYTES) break;
+      this.#plans.delete(id);
+      total -= oldest.bytes;
+    }
+    const id = randomUUID();
+    this.#plans.set(id, plan);
+    return id;
+  }
+}
+
+/** Made out here so that the closure keeps the plan alive, and not the whole store that it was made from. */
+function applying<T>(apply: (opened: OpenStore, plan: T) => Promise<object>, plan: T): Held['apply'] {
+  return (opened) => apply(opened, plan);
 }

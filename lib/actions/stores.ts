@@ -14,7 +14,8 @@ import { shorten } from '../core/text/words.js';
 import { isFolder } from '../disk/files.js';
 import { isCheckedIn } from '../disk/git.js';
 import { expandHome } from '../disk/host.js';
-import { describeLog, readRecords } from '../journal/log.js';
+import { inheritedPaths } from '../disk/state.js';
+import { readHistory } from '../journal/history.js';
 import { updateState } from '../journal/state.js';
 import { check, daysUntilSwept, indexVerdict } from './check.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
@@ -58,8 +59,7 @@ export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {
     memories: listMemories(store),
     sections: sectionsOf(store),
     rules: RULES.map(({ id, title, why, fixAll }) => ({ id, title, why, fixAll })),
-    undoCount: describeLog(readRecords(journal.dir)).filter((entry) => entry.first.id === entry.id && !entry.undone)
-      .length,
+    undoCount: readHistory(journal.dir).log.filter((entry) => entry.first.id === entry.id && !entry.undone).length,
   };
 }
 
@@ -126,6 +126,8 @@ export async function rememberPath(opened: OpenStore, typed: string | null): Pro
     if (!isFolder(path)) throw new Refusal('bad-input', `${path} is not a folder.`);
     path = resolve(path);
   }
-  const entry = path === null ? undefined : { path, rememberedAt: new Date(host.now()).toISOString() };
+  // The earlier tool's file is never changed, so a path that it gave is forgotten by a null entry here.
+  const forgotten = inheritedPaths(host).has(opened.location.id) ? null : undefined;
+  const entry = path === null ? forgotten : { path, rememberedAt: new Date(host.now()).toISOString() };
   await updateState(host, 'remembered-paths', opened.location.id, () => entry);
 }

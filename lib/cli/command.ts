@@ -37,7 +37,7 @@ export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
 
 export const WRITE_FLAGS: Readonly<Record<string, Flag>> = {
   yes: { short: 'y', help: 'do not ask' },
-  'dry-run': { help: 'show the diff and write nothing' },
+  'dry-run': { help: 'show what would change, and write nothing' },
 };
 
 /** Most store ids begin with a dash, as in `-home-me-shop`. Real flags are one letter, or begin with two dashes. */

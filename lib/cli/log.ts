@@ -1,5 +1,5 @@
-import { listOperations } from '../actions/changes.js';
-import { count } from '../core/text/words.js';
+import { readLog } from '../actions/trash.js';
+import { count, formatBytes } from '../core/text/words.js';
 import { type Command, EXIT } from './command.js';
 import { printTable } from './format.js';
 import { startSession } from './session.js';
@@ -12,16 +12,18 @@ export const logCommand: Command = {
   words: [1, 1],
   flags: {},
   async run(args) {
-    const operations = listOperations(await (await startSession(args)).open(args.words[0] ?? ''));
-    const rows = operations.map(({ id, time, changes, label, undone }) => [
+    const { operations, trashBytes } = readLog(await (await startSession(args)).open(args.words[0] ?? ''));
+    const rows = operations.map(({ id, time, changes, label, undone, bytes }) => [
       styled('cyan', id),
       new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }),
       count(changes.length, 'file'),
+      formatBytes(bytes),
       undone ? styled('dim', `${label} (undone)`) : label,
     ]);
-    if (args.has('json')) printJson({ operations });
+    if (args.has('json')) printJson({ operations, trashBytes });
     else if (rows.length === 0) tell('Nothing has been changed in this store.');
-    else printTable(['ID', 'WHEN', 'CHANGED', 'WHAT'], rows);
+    else printTable(['ID', 'WHEN', 'CHANGED', 'SIZE', 'WHAT'], rows);
+    if (!args.has('json') && trashBytes > 0) tell(`The trash holds ${formatBytes(trashBytes)}.`);
     return EXIT.fine;
   },
 };

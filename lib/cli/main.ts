@@ -7,6 +7,7 @@ import { deleteCommand } from './delete.js';
 import { printHelp, usageOf } from './help.js';
 import { listCommand } from './list.js';
 import { logCommand } from './log.js';
+import { purgeCommand } from './purge.js';
 import { searchCommand } from './search.js';
 import { serveCommand } from './serve.js';
 import { print, printJson, styled, tell } from './terminal.js';
@@ -20,6 +21,7 @@ const COMMANDS: readonly Command[] = [
   deleteCommand,
   logCommand,
   undoCommand,
+  purgeCommand,
 ];
 
 /** Gives the exit code. */

@@ -169,6 +169,26 @@ export interface Operation extends Applied {
   readonly undone: boolean;
   /** Whether it takes a change back, as opposed to making or redoing one. */
   readonly reverts: boolean;
+  /** What it takes up in the trash. */
+  readonly bytes: number;
+  /** Whether the earlier tool of this name made it. */
+  readonly inherited: boolean;
+}
+
+export interface Log {
+  /** Newest first. */
+  readonly operations: readonly Operation[];
+  readonly trashBytes: number;
+}
+
+/** The whole trash, one operation, or every operation that holds a secret which that one took out. */
+export type PurgeRequest = { readonly scope: 'all' } | { readonly scope: 'operation' | 'secrets'; readonly id: string };
+
+export interface PurgePreview {
+  /** What to send back to purge exactly this. */
+  readonly plan: string;
+  readonly operations: readonly Operation[];
+  readonly bytes: number;
 }
 
 export interface SearchResult extends Snippet {

@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { isRecord, parseRecord } from '../core/json.js';
-import { readTextOrNull } from './files.js';
+import { isFolder, readTextOrNull } from './files.js';
 import { type Host, stateDir } from './host.js';
 
 export const STATE_VERSION = 1;
@@ -22,11 +22,22 @@ function readState(host: Host, name: StateName): Map<string, unknown> {
   return parseState(readTextOrNull(stateFile(host, name)) ?? '') ?? new Map();
 }
 
-export function rememberedPaths(host: Host): Map<string, string> {
-  const entries = [...readState(host, 'remembered-paths')];
-  return new Map(
-    entries.flatMap(([id, entry]) => (isRecord(entry) && typeof entry.path === 'string' ? [[id, entry.path]] : [])),
+function pathsIn(entries: Iterable<[string, unknown]>): [id: string, path: string][] {
+  return [...entries].flatMap(([id, entry]) =>
+    isRecord(entry) && typeof entry.path === 'string' ? [[id, entry.path]] : [],
   );
+}
+
+/** From the earlier tool's `paths.json`, where an entry counts only while its folder exists. */
+export function inheritedPaths(host: Host): Map<string, string> {
+  const folder = host.env.MEMORY_PATH_CACHE_DIR || join(host.home, '.claude-memory-admin');
+  const entries = pathsIn(Object.entries(parseRecord(readTextOrNull(join(folder, 'paths.json')) ?? '') ?? {}));
+  return new Map(entries.filter(([, path]) => isAbsolute(path) && isFolder(path)));
+}
+
+export function rememberedPaths(host: Host): Map<string, string> {
+  const own = readState(host, 'remembered-paths');
+  return new Map([...[...inheritedPaths(host)].filter(([id]) => !own.has(id)), ...pathsIn(own)]);
 }
 
 export function keysIn(entry: unknown): string[] {

@@ -1,14 +1,14 @@
-import { listOperations } from '../actions/changes.js';
 import { setDismissed } from '../actions/check.js';
 import { Previews } from '../actions/previews.js';
 import { readFile } from '../actions/read-file.js';
 import { search } from '../actions/search.js';
 import { describeStore, listStores, rememberPath } from '../actions/stores.js';
+import { readLog } from '../actions/trash.js';
 import type { OpenStore, Workspace } from '../actions/workspace.js';
-import type { StoreList } from '../core/api.js';
+import type { PurgeRequest, StoreList } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import { changeRequest } from '../core/plans/request.js';
-import { flag, listOf, nullable, objectOf, type Shape, singleLine, text } from '../core/shape.js';
+import { anyObject, flag, listOf, nullable, objectOf, oneOf, type Shape, singleLine, text } from '../core/shape.js';
 import { packageVersion } from '../disk/package.js';
 
 export interface Call {
@@ -71,8 +71,9 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ['/api/search', { method: 'GET', handle: results }],
     ['/api/stores/:id', get((opened, query) => describeStore(opened, query.get('paths') === '1'))],
     ['/api/stores/:id/file', get((opened, query) => readFile(opened, text(query.get('path'), 'path')))],
-    ['/api/stores/:id/log', get((opened) => ({ operations: listOperations(opened) }))],
+    ['/api/stores/:id/log', get(readLog)],
     ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],
+    ['/api/stores/:id/preview-purge', post(purgeBody, (opened, request) => previews.createPurge(opened, request))],
     ['/api/stores/:id/apply', post(applyBody, (opened, { plan }) => previews.apply(opened, plan))],
     [
       '/api/stores/:id/dismiss',
@@ -80,6 +81,12 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ],
     ['/api/stores/:id/path', post(pathBody, (opened, { path }) => rememberPath(opened, path))],
   ]);
+}
+
+function purgeBody(value: unknown, where: string): PurgeRequest {
+  const body = anyObject(value, where);
+  const scope = oneOf('all', 'operation', 'secrets')(body.scope, `${where}.scope`);
+  return scope === 'all' ? { scope } : { scope, id: text(body.id, `${where}.id`) };
 }
 
 function findingKey(value: unknown, where: string): string {

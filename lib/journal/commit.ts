@@ -79,7 +79,10 @@ async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
   const id = nextId(journal.dir);
   const steps = stepsOf(journal, id, changes);
   assertNoEditIsDeleted(steps);
-  if (plan.undoes) assertMayReach(journal, readRecord(join(trash, plan.undoes, RECORD_FILE)), steps);
+  if (plan.undoes) {
+    const undone = OPERATION_ID.test(plan.undoes) ? readRecord(join(trash, plan.undoes, RECORD_FILE)) : null;
+    assertMayReach(journal, undone, steps);
+  }
   const packed = pack(
     changes.map((change) => ({ ...change, traits: change.before ? traitsOf(journal.dir, change.path) : undefined })),
   );

@@ -36,7 +36,7 @@ function withLinks({ dir }: Journal, plan: Plan): Plan {
   return { ...plan, changes, remarks };
 }
 
-function readCurrent(journal: Journal, path: string): Uint8Array | null {
+export function readCurrent(journal: Journal, path: string): Uint8Array | null {
   const file = targetOf(journal, path, false);
   try {
     return readBytes(file);

@@ -9,6 +9,7 @@ import { toast, toastError } from '../widgets/toast.js';
 import { type ChangeForm, formFor } from './forms.js';
 import { openForm } from './modal.js';
 import { drawPreview } from './preview.js';
+import { openPurge } from './purge.js';
 
 const TYPING_PAUSE_MS = 120;
 
@@ -85,4 +86,5 @@ function announce(context: Context, { id, label }: Applied, { kind }: ChangeRequ
     toast(applied.label);
   };
   toast(label, { label: kind === 'undo' ? 'Take that back' : 'Undo', run: undo });
+  if (kind === 'redact-secrets') openPurge(context, { scope: 'secrets', id });
 }

@@ -1,9 +1,10 @@
 // The engine in this process, on real files: quicker than the command line, and able to make every kind of change.
 import { join } from 'node:path';
-import { applyPlan, listOperations, planRequest, previewOf } from '../../dist/lib/actions/changes.js';
+import { applyPlan, planRequest, previewOf } from '../../dist/lib/actions/changes.js';
 import { check } from '../../dist/lib/actions/check.js';
 import { findStore } from '../../dist/lib/actions/find-store.js';
 import { readFile } from '../../dist/lib/actions/read-file.js';
+import { readLog } from '../../dist/lib/actions/trash.js';
 import { Workspace } from '../../dist/lib/actions/workspace.js';
 import { environment, folder } from './sandbox.mjs';
 
@@ -38,7 +39,7 @@ export function storeAt(dir, host = hostAt(folder())) {
     preview: async (request) => previewOf(await open(), await plan(request)),
     change: async (request) => apply(await plan(request)),
     undo: async (id) => apply(await plan({ kind: 'undo', id })),
-    log: async () => listOperations(await open()),
+    log: async () => readLog(await open()).operations,
     /** Where `holder` links to `target`, as written, for the `nth` time. */
     spot: async (target, holder = 'MEMORY.md', nth = 0) =>
       readFile(await open(), holder).links.filter((link) => link.target === target)[nth].at,

@@ -9,7 +9,7 @@ import { type Reversal, replay, reverseDirectly, type Step } from './replay.js';
 /** Each operation on a file costs a merge, so a longer past is not played again. */
 const MAX_REPLAYED = 200;
 
-export interface Logged extends Operation {
+export interface Logged extends Omit<Operation, 'bytes' | 'inherited'> {
   /** The change that began this chain of undos and redos. */
   readonly first: { readonly id: string; readonly label: string };
 }
@@ -40,11 +40,17 @@ export function planReversal(past: Past, id: string | undefined): Plan {
   throw new Refusal('nothing-to-do', 'There is nothing to undo.');
 }
 
-/** The operation with this id or number, or a refusal that says why it cannot be undone. */
-export function undoable(log: readonly Logged[], id: string): Logged {
-  const isNumber = /^\d+$/.test(id);
-  const entry = log.find((other) => other.id === id || (isNumber && Number.parseInt(other.id, 10) === Number(id)));
+/** By its id, or by the number that one of our ids starts with. */
+export function operationIn(log: readonly Logged[], id: string): Logged {
+  const numbered = /^\d+$/.test(id) ? new RegExp(`^0*${Number(id)}-[\\da-f]{4}$`) : null;
+  const entry = log.find((other) => other.id === id || numbered?.test(other.id));
   if (!entry) throw new Refusal('not-found', `The log has no operation ${id}.`);
+  return entry;
+}
+
+/** That operation, or a refusal that says why it cannot be undone. */
+export function undoable(log: readonly Logged[], id: string): Logged {
+  const entry = operationIn(log, id);
   if (entry.undone) throw new Refusal('nothing-to-do', `“${entry.label}” has already been undone.`);
   return entry;
 }

@@ -1,0 +1,43 @@
+import { applyPurge, planPurge } from '../actions/trash.js';
+import { Refusal } from '../core/errors.js';
+import { count, formatBytes } from '../core/text/words.js';
+import { type Command, WRITE_FLAGS } from './command.js';
+import { startSession } from './session.js';
+import { styled } from './terminal.js';
+import { runWrite } from './write.js';
+
+export const purgeCommand: Command = {
+  name: 'purge',
+  usage: 'STORE [ID]',
+  summary: 'erase saved copies from the trash, for good',
+  details: ['Give the ID of an operation from `log`, or --all. What is purged can no longer be undone.'],
+  words: [1, 2],
+  flags: {
+    all: { help: 'purge every operation' },
+    secrets: { help: 'purge every copy of the secrets that ID took out' },
+    ...WRITE_FLAGS,
+  },
+  async run(args) {
+    const [reference = '', id] = args.words;
+    if (args.has('all') === (id !== undefined) || (args.has('all') && args.has('secrets'))) {
+      throw new Refusal('bad-input', 'Give either the ID of an operation or --all.');
+    }
+    const opened = await (await startSession(args)).open(reference);
+    const purge = planPurge(
+      opened,
+      id === undefined ? { scope: 'all' } : { scope: args.has('secrets') ? 'secrets' : 'operation', id },
+    );
+    const { operations, bytes } = purge;
+    return runWrite(args, opened, {
+      show(line) {
+        line(styled('bold', `Purge ${count(operations.length, 'operation')}, ${formatBytes(bytes)}`));
+        for (const operation of operations) line('  ', styled('cyan', operation.id), `  ${operation.label}`);
+      },
+      warning: 'This erases the only saved copies. These changes can never be undone afterwards.',
+      dryRun: { operations, bytes },
+      declined: { operations: [], bytes: 0 },
+      apply: () => applyPurge(opened, purge),
+      done: () => `${formatBytes(bytes)} erased.`,
+    });
+  },
+};

@@ -1,0 +1,62 @@
+import { Refusal } from '../core/errors.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
+import { maskSecrets } from '../core/memory/secrets.js';
+import type { Plan } from '../core/plans/plan.js';
+import { type Logged, undoable } from '../core/plans/undo.js';
+import type { Journal } from './confine.js';
+import { type LegacyRecord, readLegacyRecords } from './legacy/records.js';
+import { planLegacyRestore } from './legacy/restore.js';
+import { describeLog, readRecords } from './log.js';
+import type { OperationRecord } from './record.js';
+import { planUndo } from './undo.js';
+
+/** All that a store's trash can bring back: this program's operations, after those of the earlier tool. */
+export interface History {
+  /** Newest first. */
+  readonly log: readonly Logged[];
+  readonly records: ReadonlyMap<string, OperationRecord>;
+  readonly legacy: ReadonlyMap<string, LegacyRecord>;
+}
+
+export function readHistory(dir: string): History {
+  const [legacy, records] = [readLegacyRecords(dir), readRecords(dir)];
+  const described = legacy.map(({ id, label, time, deleted, edited, removedLines }) => ({
+    id,
+    label: maskSecrets(label),
+    time,
+    changes: [
+      ...deleted.map(({ path }) => ({ path, before: {}, after: null })),
+      ...edited.map(({ path, payload }) => ({ path, before: payload === null ? null : {}, after: {} })),
+      ...(removedLines.length > 0 ? [{ path: INDEX_FILE, before: {}, after: {} }] : []),
+    ],
+  }));
+  const byId = <T extends { id: string }>(items: readonly T[]): Map<string, T> =>
+    new Map(items.map((item) => [item.id, item]));
+  return { log: describeLog([...described, ...records]), records: byId(records), legacy: byId(legacy) };
+}
+
+/** With no id it takes the newest change still in effect, so repeating it walks back through the log. */
+export function planReversalOf(journal: Journal, id: string | undefined): Plan {
+  const history = readHistory(journal.dir);
+  if (id !== undefined) return reverse(journal, history, undoable(history.log, id));
+  for (const entry of history.log) {
+    // A payload with no record may be anything, so it comes back only when it is asked for.
+    if (entry.undone || entry.reverts || history.legacy.get(entry.id)?.kind === 'loose') continue;
+    try {
+      return reverse(journal, history, entry);
+    } catch (error) {
+      // A change that was taken back by hand must not hide the ones before it.
+      if (!(error instanceof Refusal) || error.code !== 'nothing-to-do') throw error;
+    }
+  }
+  throw new Refusal('nothing-to-do', 'There is nothing to undo.');
+}
+
+function reverse(journal: Journal, { log, legacy }: History, entry: Logged): Plan {
+  const inherited = legacy.get(entry.first.id);
+  if (!inherited) return planUndo(journal, entry.id);
+  // Once restored, an inherited operation has an exact record of ours, which serves from then on.
+  const latest = log.find((other) => other.first.id === inherited.id) ?? entry;
+  const plan = latest.id === inherited.id ? planLegacyRestore(journal, inherited) : planUndo(journal, latest.id);
+  return { ...plan, label: `${entry.reverts ? 'Redo' : 'Undo'}: ${entry.first.label}`, undoes: latest.id };
+}

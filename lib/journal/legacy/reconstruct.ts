@@ -1,0 +1,158 @@
+// Those records keep what a file was before, but not what it became. Telling their edit from later ones needs both.
+import { createHash } from 'node:crypto';
+import { align, gapsBetween } from '../../core/text/align.js';
+import { pairEditedLines } from '../../core/text/merge-line.js';
+
+/** One line removed, added or replaced, at a zero-based line of the old text. */
+interface LineEdit {
+  readonly at: number;
+  readonly removed: string | null;
+  readonly added: string | null;
+}
+
+/** Each try hashes the whole index, so the search gives up after this much text. */
+const SEARCH_BUDGET = 300_000_000;
+const MAX_RUN = 12;
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** Lines as that tool counts them: split on LF, with any CR kept and a last empty one after a final newline. */
+function editsBetween(before: readonly string[], after: readonly string[]): LineEdit[] {
+  const range = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, i) => start + i);
+  return gapsBetween(align(before, after), after.length).flatMap((gap) => {
+    const pairs = pairEditedLines(before, range(gap.start, gap.end), after, range(gap.newStart, gap.newEnd));
+    const edits: LineEdit[] = [];
+    let [old, next] = [gap.start, gap.newStart];
+    for (const [i, j] of [...pairs, [gap.end, gap.newEnd] as const]) {
+      for (; old < i; old++) edits.push({ at: old, removed: before[old] ?? '', added: null });
+      for (; next < j; next++) edits.push({ at: i, removed: null, added: after[next] ?? '' });
+      if (i < gap.end) edits.push({ at: old, removed: before[old++] ?? '', added: after[next++] ?? '' });
+    }
+    return edits;
+  });
+}
+
+function applyEdits(before: readonly string[], edits: readonly LineEdit[]): string {
+  const parts: (readonly string[])[] = [];
+  let position = 0;
+  for (const { at, removed, added } of edits) {
+    parts.push(before.slice(position, at), added === null ? [] : [added]);
+    position = removed === null ? at : at + 1;
+  }
+  return [...parts, before.slice(position)].flat().join('\n');
+}
+
+/** `before` with only those of the edits that lead to `current` that `choose` picks. */
+function withChosenEdits(before: string, current: string, choose: (edits: LineEdit[]) => LineEdit[]): string {
+  const lines = before.split('\n');
+  return applyEdits(lines, choose(editsBetween(lines, current.split('\n'))));
+}
+
+/** The start of `text` that has this hash: the file as it was, if it has only been added to at the end since. */
+export function prefixWithHash(text: string, hash: string | null): string | null {
+  const running = createHash('sha256');
+  let length = 0;
+  for (const piece of [...text.split(/(\r?\n)/), '']) {
+    if (running.copy().digest('hex') === hash) return text.slice(0, length);
+    running.update(piece);
+    length += piece.length;
+  }
+  return null;
+}
+
+/** Searches for the index as an edit left it, among what that edit could have been. The hash makes a find certain. */
+export function findByHash(
+  before: string,
+  current: string,
+  hash: string | null,
+  movedLine: number | null,
+): string | null {
+  const prefix = prefixWithHash(current, hash);
+  if (prefix !== null) return prefix;
+  let budget = SEARCH_BUDGET;
+  for (const text of candidates(before.split('\n'), current.split('\n'), movedLine)) {
+    if (hashOf(text) === hash) return text;
+    budget -= text.length + 10_000;
+    if (budget < 0) break;
+  }
+  return null;
+}
+
+function* candidates(
+  before: readonly string[],
+  current: readonly string[],
+  movedLine: number | null,
+): Generator<string> {
+  if (movedLine !== null) {
+    let end = movedLine;
+    while (/^\s+\S/.test(before[end] ?? '')) end++;
+    const [entry, rest] = [before.slice(movedLine - 1, end), before.toSpliced(movedLine - 1, end - movedLine + 1)];
+    for (let at = 0; at <= rest.length; at++) yield [...rest.slice(0, at), ...entry, ...rest.slice(at)].join('\n');
+  }
+  for (const chosen of selections(editsBetween(before, current))) yield applyEdits(before, chosen);
+}
+
+/** One run of edits, as for a new hook or entry, or two of one length, as for a move. */
+function* selections(edits: readonly LineEdit[]): Generator<LineEdit[]> {
+  yield [];
+  for (let length = 1; length <= MAX_RUN; length++) {
+    for (let i = 0; i + length <= edits.length; i++) yield edits.slice(i, i + length);
+  }
+  for (let length = 1; length <= MAX_RUN; length++) {
+    for (let i = 0; i + length <= edits.length; i++) {
+      for (let j = i + length + 1; j + length <= edits.length; j++)
+        yield [...edits.slice(i, i + length), ...edits.slice(j, j + length)];
+    }
+  }
+}
+
+/** Each `[[target]]` became the target, and each `[[target|alias]]` the alias. */
+export function afterUnlink(before: string, target: string): string {
+  return before.replace(/\[\[([^[\]|]{1,500})(?:\|([^[\]]{0,500}))?\]\]/g, (whole, name: string, alias?: string) =>
+    name.trim() === target.trim() ? alias?.trim() || name.trim() : whole,
+  );
+}
+
+/**
+ * What a merge made of a note. No hash was kept, so its edits are known by their look: a wikilink changed and
+ * nothing else, or, in the survivor, the heading and the lines of the body that came with it.
+ */
+export function afterMerge(before: string, current: string, moved: { heading: string; text: string } | null): string {
+  const withoutLinks = (line: string): string =>
+    line.replace(/\[\[(?:[^[\]|]{0,500}\|)?([^[\]]{0,500})\]\]/g, '$1').trim();
+  const brought = new Set(moved?.text.split('\n').map(withoutLinks));
+  const isRelink = (old: string, next: string): boolean => {
+    const pieces = old.trimEnd().split(/\[\[[^[\]]{1,500}\]\]/);
+    let position = 0;
+    const inOrder = pieces.every((piece) => {
+      position = next.indexOf(piece, position);
+      return position >= 0;
+    });
+    return (
+      pieces.length > 1 && inOrder && next.startsWith(pieces[0] ?? '') && next.trimEnd().endsWith(pieces.at(-1) ?? '')
+    );
+  };
+  return withChosenEdits(before, current, (edits) => {
+    const heading = moved
+      ? edits.findLastIndex(({ added }) => added?.replace(/^#+ /, '').trim() === moved.heading.trim())
+      : -1;
+    const isBlank = (edit: LineEdit | undefined): boolean =>
+      edit !== undefined && `${edit.added ?? ''}${edit.removed ?? ''}`.trim() === '';
+    let [first, last] = [heading, heading];
+    while (heading >= 0 && isBlank(edits[first - 1])) first--;
+    for (let i = heading + 1; heading >= 0 && i < edits.length; i++) {
+      const added = edits[i]?.added;
+      if (typeof added === 'string' && added.trim() !== '' && brought.has(withoutLinks(added))) last = i;
+    }
+    if (edits.slice(last + 1).every(isBlank) && heading >= 0) last = edits.length - 1;
+    return edits.filter(({ removed, added }, i) => {
+      if (removed !== null && added !== null) return isRelink(removed, added);
+      return (
+        i === heading ||
+        (i >= first && i <= last && (isBlank(edits[i]) || (added !== null && brought.has(withoutLinks(added)))))
+      );
+    });
+  });
+}
