@@ -142,7 +142,7 @@ function checkRestored(was, is, after, marks = [], reopened = new Set()) {
 }
 
 /**
- * The later operations that touch a line of this one, or a line made from one, or that remove or create its file.
+ * The later operations that touch a line of this one, or a line made from one, or a file that either of the two creates or removes.
  * @param {Made} operation @param {Made[]} made
  */
 function dependentsOf(operation, made) {
@@ -153,7 +153,7 @@ function dependentsOf(operation, made) {
       const change = later.changes.find(({ path }) => path === own.path);
       if (!change) continue;
       const touched = touchedLines(change);
-      const isWholeFile = !change.before || !change.after;
+      const isWholeFile = !own.before || !change.before || !change.after;
       if (!isWholeFile && !touched.some((line) => tainted.has(line))) continue;
       dependents.add(later);
       for (const line of touched) tainted.add(line);

@@ -9,6 +9,12 @@ const [A, B, C, NEW] = ['- [A](a.md) — first', '- [B](b.md) — second', '- [C
 const remove = (file) => ({ kind: 'delete', items: [file] });
 const writeIndex = (store, ...texts) => writeFiles(store.dir, { 'MEMORY.md': lines(...texts) });
 const editHook = async (store, file, hook) => store.change({ kind: 'edit-hook', at: await store.spot(file), hook });
+const indexWithout = (line, stem) =>
+  `- ${line
+    .slice(2, -1)
+    .split(' · ')
+    .filter((entry) => !entry.includes(`(${stem}.md)`))
+    .join(' · ')}\n`;
 
 describe('undo keeps what was written since', () => {
   for (const [name, since, expected] of [
@@ -35,6 +41,31 @@ describe('undo keeps what was written since', () => {
     writeIndex(store, '- [A](a.md) — one · [C](c.md) — three, revised');
     await store.undo();
     assert.equal(store.text(), '- [A](a.md) — one · [B](b.md) — two · [C](c.md) — three, revised\n');
+  });
+
+  test('on a line that was moved up', async () => {
+    const store = indexed(lines(A, B, C));
+    await store.change({ kind: 'move-up', at: await store.spot('c.md') });
+    writeIndex(store, `${C}, revised`, A, B, NEW);
+    await store.undo();
+    assert.equal(store.text(), lines(A, B, `${C}, revised`, NEW));
+  });
+
+  test('in a header that Claude Code has stamped', async () => {
+    const store = indexed(lines(A, B));
+    const stamped = (text) => text.replace('metadata:\n', 'metadata:\n  modified: 2026-05-01\n');
+    await store.change({ kind: 'set-field', file: 'a.md', key: 'type', value: 'user' });
+    writeFiles(store.dir, { 'a.md': stamped(store.text('a.md')) });
+    await store.undo();
+    assert.equal(store.text('a.md'), stamped(notes('a')['a.md']));
+  });
+
+  test('right after a hook that was edited', async () => {
+    const store = indexed(lines(A, B));
+    await editHook(store, 'a.md', 'mine');
+    writeIndex(store, '- [A](a.md) — mine · [New](new.md) — new', B);
+    await store.undo();
+    assert.equal(store.text(), lines(`${A} · [New](new.md) — new`, B));
   });
 
   test('in a new index after delete all', async () => {
@@ -84,6 +115,23 @@ describe('the log', () => {
       assert.deepEqual(snapshot(store.dir), before);
     });
   }
+
+  test('removals from one line are undone in any order, or name the one to undo first', async () => {
+    for (const [first, second] of ['ab', 'ba', 'bc', 'cb', 'ac', 'ca']) {
+      const line = '- [A](a.md) — one · [B](b.md) — two · [C](c.md) — three\n';
+      const store = indexed(line);
+      const [early, late] = [await store.change(remove(`${first}.md`)), await store.change(remove(`${second}.md`))];
+      const refusal = await store.undo(early.id).then(
+        () => null,
+        (error) => error,
+      );
+      if (refusal) assert.match(refusal.message, new RegExp(late.id));
+      else assert.equal(store.text(), indexWithout(line, second));
+      await store.undo(late.id);
+      if (refusal) await store.undo(early.id);
+      assert.equal(store.text(), line);
+    }
+  });
 
   test('an undo can be undone, and that again', async () => {
     const store = indexed(lines(A, B));
@@ -141,6 +189,13 @@ describe('a real clash is refused by name and loses nothing', () => {
     await editHook(store, 'a.md', 'mine');
     writeIndex(store, '- [A](a.md) — theirs', B);
     await assertRefused(store, () => store.undo(), 'clash', /MEMORY\.md has changed since.*theirs/);
+  });
+
+  test('a header field that was rewritten again is not doubled', async () => {
+    const store = indexed(lines(A, B));
+    await store.change({ kind: 'set-field', file: 'a.md', key: 'description', value: 'My own few words' });
+    writeFiles(store.dir, { 'a.md': store.text('a.md').replace('My own few words', 'Something else entirely') });
+    await assertRefused(store, () => store.undo(), 'clash', /a\.md has changed since.*description: Something/);
   });
 
   test('the operation in the way is named, not just the latest on that file', async () => {

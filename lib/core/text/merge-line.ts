@@ -33,17 +33,20 @@ export function pairEditedLines(
 interface Traits {
   readonly text: string;
   readonly words: ReadonlySet<string>;
+  /** As in a header: `description:`. */
+  readonly key: string | undefined;
   readonly targets: readonly string[];
   /** The line without its link targets. */
   readonly wording: string;
 }
 
-const LINK_TARGET = /\]\([^()]{1,500}\)|\[\[[^[\]]{1,300}\]\]/g;
+const LINK_TARGET = /\]\([^()]{1,500}\)|\[\[[^[\]]{1,300}\]\]|(?<![^\s`])[^\s`[\]()]{1,300}\.md\b/g;
 
 function traitsOf(text: string): Traits {
   return {
     text,
     words: new Set(wordsOf(text)),
+    key: /^\s*[\w-]{1,80}:/.exec(text)?.[0],
     targets: text.match(LINK_TARGET) ?? [],
     wording: text.replace(LINK_TARGET, ''),
   };
@@ -53,6 +56,7 @@ function traitsOf(text: string): Traits {
 function likeness(a: Traits, b: Traits): number {
   if (a.words.size === 0 || b.words.size === 0) return 0;
   const shared = similarity(a.words, b.words);
+  if (a.key && a.key === b.key) return 1 + shared;
   if (a.targets.length > 0 && b.targets.length > 0) {
     return a.targets.some((target) => b.targets.includes(target)) || a.wording === b.wording ? 1 + shared : 0;
   }

@@ -2,7 +2,7 @@ import { addTo } from '../collections.js';
 import { align, gapsBetween } from './align.js';
 import { endsWithBreak, lineBreakOf, sliceOf, splitLines } from './lines.js';
 import { mergeWords, pairEditedLines } from './merge-line.js';
-import { BOM, byteSlicer, concatBytes, type Encoding, encode, type Source } from './source.js';
+import { BOM, byteSlicer, concatBytes, type Encoding, encode, type Source, sameBytes } from './source.js';
 
 export type MergeResult = { readonly bytes: Uint8Array } | { readonly clash: string };
 
@@ -24,9 +24,10 @@ export type History = () => readonly (readonly string[])[];
 export function mergeText(base: Source, edited: Source, current: Source, history: History = () => []): MergeResult {
   const encoding = current.text === '' ? edited.encoding : current.encoding;
   const lineBreak = lineBreakOf(current.text || edited.text);
-  const keepsBytes = !isRecoded(edited, current);
+  const keepsBytes = !isRecoded(base, edited, current);
   const keepsBreaks = !hasOtherBreaks(/[\r\n]/.test(base.text) ? base.text : edited.text, current.text);
-  const baseTexts = textsOf(linesOf(base));
+  const baseLines = linesOf(base);
+  const baseTexts = textsOf(baseLines);
   const editedLines = linesOf(edited).map(
     (line): MergeLine => ({
       text: line.text,
@@ -40,18 +41,18 @@ export function mergeText(base: Source, edited: Source, current: Source, history
   const theirs = trace(baseTexts, currentTexts);
   const carried = new Map<number, MergeLine | null>();
 
-  for (const [i, text] of baseTexts.entries()) {
+  for (const [i, old] of baseLines.entries()) {
+    const { text } = old;
     const wanted = editedLines[ours.target[i] ?? -1];
     const moved = wanted && ours.anchor[i] === -1;
-    if (wanted?.text === text && !moved) continue;
     const at = theirs.target[i] ?? -1;
     const found = lines[at];
     if (!found) {
-      if (wanted && !moved) return { clash: text };
+      if (wanted && wanted.text !== text && !moved) return { clash: text };
       if (moved) carried.set(ours.target[i] ?? -1, null);
       continue;
     }
-    const merged = wanted ? mergeLine(text, wanted, found) : null;
+    const merged = wanted ? mergeLine(old, wanted, found) : null;
     if (!merged && found.text !== text) return { clash: found.text };
     lines[at] = moved ? null : merged;
     if (moved) carried.set(ours.target[i] ?? -1, merged);
@@ -92,11 +93,13 @@ export function mergeText(base: Source, edited: Source, current: Source, history
   return { bytes: concatBytes([encode(result.length > 0 || edited.text !== '' ? mark : '', encoding), ...parts]) };
 }
 
-/** Whether bytes of `old` would be out of place in `current`. Plain ASCII says nothing of a file's encoding. */
-function isRecoded(old: Source, current: Source): boolean {
+/** Whether bytes of `edited` would be out of place in `current`. Only a line that both hold shows a change to UTF-8. */
+function isRecoded(base: Source, edited: Source, current: Source): boolean {
   if (current.text === '') return false;
-  const isNowUtf8 = current.encoding === 'utf-8' && /[^\0-\x7f]/.test(current.text);
-  return isWide(old.encoding) !== isWide(current.encoding) || (old.encoding === 'windows-1252' && isNowUtf8);
+  if (isWide(edited.encoding) !== isWide(current.encoding)) return true;
+  if (base.encoding !== 'windows-1252' || current.encoding !== 'utf-8') return false;
+  const present = new Set(textsOf(linesOf(current)));
+  return linesOf(base).some(({ text }) => /[^\0-\x7f]/.test(text) && present.has(text));
 }
 
 /** Only a wholesale conversion counts: in a file of mixed line ends, each line keeps its own. */
@@ -139,11 +142,14 @@ function trace(before: readonly string[], after: readonly string[]): { anchor: n
   return { anchor, target };
 }
 
-function mergeLine(base: string, wanted: MergeLine, found: MergeLine): MergeLine | null {
-  if (wanted.text === base || wanted.text === found.text) return found;
-  if (found.text === base) return { ...wanted, lineBreak: found.lineBreak };
-  const text = mergeWords(base, wanted.text, found.text);
-  return text === null ? null : { text, lineBreak: found.lineBreak };
+function mergeLine(base: MergeLine, wanted: MergeLine, found: MergeLine): MergeLine | null {
+  const isBreakOurs = wanted.lineBreak !== '' && found.lineBreak === base.lineBreak;
+  const { lineBreak } = isBreakOurs ? wanted : found;
+  if (found.text === base.text && wanted.bytes && sameBytes(found.bytes ?? null, base.bytes ?? null))
+    return { ...wanted, lineBreak };
+  if (wanted.text === base.text || wanted.text === found.text) return { ...found, lineBreak };
+  const text = mergeWords(base.text, wanted.text, found.text);
+  return text === null ? null : { text, lineBreak };
 }
 
 /** What both sides added at one place, such as the title of an index begun afresh. Blank lines alone prove nothing. */
