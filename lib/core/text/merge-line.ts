@@ -5,7 +5,7 @@ import { similarity, wordsOf } from './words.js';
 const MAX_COMPARISONS = 250_000;
 const SAME_LINE = 0.6;
 
-/** Picks out, in order, the removed lines that are really edits, with the new lines that they became. */
+/** Picks out the removed lines that are really edits, with the new lines that they became. Pairs never cross. */
 export function pairEditedLines(
   before: readonly string[],
   gone: readonly number[],
@@ -14,18 +14,15 @@ export function pairEditedLines(
 ): [number, number][] {
   if (gone.length * fresh.length > MAX_COMPARISONS) return [];
   const candidates = fresh.map((at) => ({ at, ...traitsOf(after[at] ?? '') }));
-  const pairs: [number, number][] = [];
-  let floor = -1;
-  for (const i of gone) {
+  const likely = gone.flatMap((i) => {
     const line = traitsOf(before[i] ?? '');
-    let best = { at: -1, score: SAME_LINE };
-    for (const candidate of candidates) {
-      const score = candidate.at > floor ? likeness(line, candidate) : 0;
-      if (score > best.score) best = { at: candidate.at, score };
-    }
-    if (best.at < 0) continue;
-    pairs.push([i, best.at]);
-    floor = best.at;
+    const scored = candidates.map((candidate) => ({ i, at: candidate.at, score: likeness(line, candidate) }));
+    return scored.filter(({ score }) => score > SAME_LINE);
+  });
+  // The closest pairs choose first, or a line that merely shares a link could take another's counterpart.
+  const pairs: [number, number][] = [];
+  for (const { i, at } of likely.sort((a, b) => b.score - a.score)) {
+    if (pairs.every(([otherI, otherAt]) => (i - otherI) * (at - otherAt) > 0)) pairs.push([i, at]);
   }
   return pairs;
 }
