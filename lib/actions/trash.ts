@@ -30,7 +30,11 @@ function operationsOf(dir: string, history: History, entries: readonly Logged[])
 
 export function readLog({ journal: { dir } }: OpenStore): Log {
   const history = readHistory(dir);
-  return { operations: operationsOf(dir, history, history.log), trashBytes: sizeOfEntries(dir, trashEntries(dir)) };
+  return {
+    operations: operationsOf(dir, history, history.log),
+    trashBytes: sizeOfEntries(dir, trashEntries(dir)),
+    problems: [...history.unreadable.values()],
+  };
 }
 
 export function planPurge({ journal: { dir } }: OpenStore, request: PurgeRequest): Purge {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import type { Store } from '../core/memory/store.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
@@ -8,6 +9,7 @@ import { storeReader } from '../disk/store-reader.js';
 import { transcriptLister } from '../disk/transcripts.js';
 import type { Journal } from '../journal/confine.js';
 import { isInterrupted, recover } from '../journal/recover.js';
+import { REFILL_MS } from '../journal/watch.js';
 
 /** What is on the machine at one moment, apart from the stores' own files. */
 export interface Survey extends Catalog {
@@ -45,7 +47,17 @@ export class Workspace {
     const key = `${owner}:${location.realDir}`;
     const read = this.#readers.get(key) ?? storeReader(location.realDir, owner, this.host.sandbox);
     this.#readers.set(key, read);
-    return { location, survey, store: read(), journal, unrecovered };
+    let store = read();
+    // An index that was emptied this instant is about to be filled, and a plan made now would miss its entries.
+    for (let waited = 0; waited < REFILL_MS && this.#isBeingRewritten(store); waited += 10) {
+      await sleep(10);
+      store = read();
+    }
+    return { location, survey, store, journal, unrecovered };
+  }
+
+  #isBeingRewritten({ index }: Store): boolean {
+    return index?.bytes === 0 && Math.abs(this.host.now() - index.mtimeMs) < REFILL_MS;
   }
 
   async openById(id: string): Promise<OpenStore> {
@@ -65,18 +77,9 @@ export class Workspace {
   async recover({ realDir: dir }: StoreLocation): Promise<string | null> {
     try {
       if (!this.host.readOnly) await recover({ dir, host: this.host });
-      return this.host.readOnly && seemsInterrupted(dir) ? 'this run may not write' : null;
+      return this.host.readOnly && isInterrupted(dir) ? 'this run may not write' : null;
     } catch (error) {
-      return seemsInterrupted(dir) ? causeOf(error) : null;
+      return isInterrupted(dir) ? causeOf(error) : null;
     }
-  }
-}
-
-/** A store that cannot be looked into is reported when it is read. */
-function seemsInterrupted(dir: string): boolean {
-  try {
-    return isInterrupted(dir);
-  } catch {
-    return false;
   }
 }

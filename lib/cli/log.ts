@@ -12,7 +12,7 @@ export const logCommand: Command = {
   words: [1, 1],
   flags: {},
   async run(args) {
-    const { operations, trashBytes } = readLog(await (await startSession(args)).open(args.words[0] ?? ''));
+    const { operations, trashBytes, problems } = readLog(await (await startSession(args)).open(args.words[0] ?? ''));
     const rows = operations.map(({ id, time, changes, label, undone, bytes }) => [
       styled('cyan', id),
       new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }),
@@ -20,10 +20,11 @@ export const logCommand: Command = {
       formatBytes(bytes),
       undone ? styled('dim', `${label} (undone)`) : label,
     ]);
-    if (args.has('json')) printJson({ operations, trashBytes });
+    if (args.has('json')) printJson({ operations, trashBytes, problems });
     else if (rows.length === 0) tell('Nothing has been changed in this store.');
     else printTable(['ID', 'WHEN', 'CHANGED', 'SIZE', 'WHAT'], rows);
     if (!args.has('json') && trashBytes > 0) tell(`The trash holds ${formatBytes(trashBytes)}.`);
+    for (const problem of problems) tell(`Not listed: ${problem}`);
     return EXIT.fine;
   },
 };

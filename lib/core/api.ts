@@ -179,6 +179,8 @@ export interface Log {
   /** Newest first. */
   readonly operations: readonly Operation[];
   readonly trashBytes: number;
+  /** Why any operation in the trash is not listed. */
+  readonly problems: readonly string[];
 }
 
 /** The whole trash, one operation, or every operation that holds a secret which that one took out. */

@@ -8,6 +8,7 @@ export type RefusalCode =
   | 'read-only'
   | 'outside-store'
   | 'too-large'
+  | 'unreadable'
   | 'locked'
   | 'disk'
   | 'setup';

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { causeOf, isFolder, listingProblem, realPath } from './files.js';
 
-/** Everything that the program takes from the machine. Nothing else reads the environment or the clock. */
+/** What the engine takes from the machine, passed in from one place so that tests and the demo can replace it. */
 export interface Host {
   readonly home: string;
   readonly cwd: string;

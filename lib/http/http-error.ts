@@ -18,6 +18,7 @@ const STATUS: Readonly<Record<RefusalCode, number>> = {
   'not-found': 404,
   stale: 409,
   clash: 409,
+  unreadable: 409,
   'nothing-to-do': 409,
   'too-large': 413,
   locked: 423,

@@ -61,8 +61,14 @@ export function isPresent(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
+/** False too where the path cannot be reached at all, since then nothing can be done through it either. */
 export function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES'].includes(codeOf(error) ?? '')) return false;
+    throw error;
+  }
 }
 
 /** False on a disk that has no such thing as hard links, modes or whatever else `work` needs. */

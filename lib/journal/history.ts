@@ -16,10 +16,13 @@ export interface History {
   readonly log: readonly Logged[];
   readonly records: ReadonlyMap<string, OperationRecord>;
   readonly legacy: ReadonlyMap<string, LegacyRecord>;
+  /** Why each operation that is left out of the log could not be read, oldest first. */
+  readonly unreadable: ReadonlyMap<string, string>;
 }
 
 export function readHistory(dir: string): History {
-  const [legacy, records] = [readLegacyRecords(dir), readRecords(dir)];
+  const unreadable = new Map<string, string>();
+  const [legacy, records] = [readLegacyRecords(dir), readRecords(dir, (id, why) => unreadable.set(id, why))];
   const described = legacy.map(({ id, label, time, deleted, edited, removedLines }) => ({
     id,
     label: maskSecrets(label),
@@ -32,12 +35,16 @@ export function readHistory(dir: string): History {
   }));
   const byId = <T extends { id: string }>(items: readonly T[]): Map<string, T> =>
     new Map(items.map((item) => [item.id, item]));
-  return { log: describeLog([...described, ...records]), records: byId(records), legacy: byId(legacy) };
+  return { log: describeLog([...described, ...records]), records: byId(records), legacy: byId(legacy), unreadable };
 }
 
 /** With no id it takes the newest change still in effect, so repeating it walks back through the log. */
 export function planReversalOf(journal: Journal, id: string | undefined): Plan {
   const history = readHistory(journal.dir);
+  // Passing over the newest operation would undo something other than what the user has in mind.
+  const newest = Number.parseInt([...history.records.keys()].at(-1) ?? '0', 10);
+  const lost = [...history.unreadable].findLast(([other]) => (id ? other === id : Number.parseInt(other, 10) > newest));
+  if (lost) throw new Refusal('unreadable', `Operation ${lost[0]} cannot be undone: ${lost[1]}`);
   if (id !== undefined) return reverse(journal, history, undoable(history.log, id));
   for (const entry of history.log) {
     // A payload with no record may be anything, so it comes back only when it is asked for.

@@ -1,27 +1,33 @@
 import { join } from 'node:path';
 import { compareText } from '../core/collections.js';
+import { messageOf } from '../core/errors.js';
 import { summarise } from '../core/plans/plan.js';
 import type { Logged } from '../core/plans/undo.js';
 import { entriesOf } from '../disk/files.js';
+import { isLink } from './durable.js';
 import { OPERATION_ID, type OperationRecord, RECORD_FILE, readRecord, TRASH } from './record.js';
 
 /** Oldest first. An id starts with its place in the log, so order does not depend on the clock. */
-export function operationIds(dir: string): string[] {
-  const folders = entriesOf(join(dir, TRASH)).filter((entry) => entry.isDirectory() && OPERATION_ID.test(entry.name));
-  return folders
+function operationIds(dir: string): string[] {
+  const entries = isLink(join(dir, TRASH)) ? [] : entriesOf(join(dir, TRASH));
+  return entries
+    .filter((entry) => entry.isDirectory() && OPERATION_ID.test(entry.name))
     .map(({ name }) => name)
     .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10) || compareText(a, b));
 }
 
-/** Oldest first. A record that is damaged, or from a later version, is left on disk and out of the log. */
-export function readRecords(dir: string): OperationRecord[] {
+/** Oldest first. A record that is damaged, or from a later version, stays on disk and goes to `onUnreadable`. */
+export function readRecords(dir: string, onUnreadable?: (id: string, why: string) => void): OperationRecord[] {
   return operationIds(dir).flatMap((id) => {
+    const file = join(dir, TRASH, id, RECORD_FILE);
     try {
-      const record = readRecord(join(dir, TRASH, id, RECORD_FILE));
-      return record?.id === id ? [record] : [];
-    } catch {
-      return [];
+      const record = readRecord(file);
+      if (record?.id === id) return [record];
+      onUnreadable?.(id, `${file} is missing or belongs to another operation.`);
+    } catch (error) {
+      onUnreadable?.(id, messageOf(error));
     }
+    return [];
   });
 }
 

@@ -14,7 +14,7 @@ import { addedTo, swap } from './swap.js';
 /** The pauses between looks. Their sum is how long a writer that was under way at the swap has to finish. */
 const GRACE_MS = [1, 4, 15];
 /** How long a writer that has truncated a file has to fill it. */
-const REFILL_MS = 250;
+export const REFILL_MS = 250;
 
 /** A write that the swap has displaced, or a change of ours that a writer has. `repair` makes it good. */
 export class Displaced extends Interference {

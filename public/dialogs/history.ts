@@ -3,7 +3,7 @@ import { count, formatBytes } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
 import type { Context } from '../context.js';
 import { button, classes, h } from '../dom.js';
-import { emptyState } from '../widgets/marks.js';
+import { emptyState, notice } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { toastError } from '../widgets/toast.js';
 import { ago } from '../wording.js';
@@ -15,7 +15,7 @@ export function openHistory(context: Context): void {
   api.log(context.store.id).then((log) => show(context, log), toastError);
 }
 
-function show(context: Context, { operations, trashBytes }: Log): void {
+function show(context: Context, { operations, trashBytes, problems }: Log): void {
   const leaveFor = (next: () => void) => (): void => {
     dialog.close();
     next();
@@ -52,6 +52,7 @@ function show(context: Context, { operations, trashBytes }: Log): void {
     );
   };
   const body = [
+    problems.map((problem) => notice('warning', `Not listed: ${problem}`)),
     operations.length > 0
       ? [
           h('p', { class: 'muted' }, 'Undo in any order. Whatever has been written since is kept.'),

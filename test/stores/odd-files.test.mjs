@@ -147,5 +147,5 @@ test('a store whose folder cannot be entered still opens in the app, and says wh
   symlinkSync('memory', join(home, '.claude/projects/-ring/memory'));
   const app = await serve(t, [], { home });
   assert.match(said((await app.call('/api/stores/-ring')).body, 'MEMORY.md'), /back to itself/);
-  assert.deepEqual((await app.call('/api/stores/-ring/log')).body, { operations: [] });
+  assert.deepEqual((await app.call('/api/stores/-ring/log')).body, { operations: [], trashBytes: 0, problems: [] });
 });

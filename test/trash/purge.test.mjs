@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { applyDialog, browserTest, buttonNamed } from '../support/browser.mjs';
@@ -25,6 +25,21 @@ test('the log gives the size of each operation and of the trash', async () => {
   const { '.gitignore': _, ...saved } = trashOf(store);
   assert.equal(trashBytes, Object.values(saved).join('').length);
   assert.equal(operations[0].bytes + operations[1].bytes, trashBytes);
+});
+
+test('a damaged or later record is named, and undo does not pass over it unasked', async () => {
+  const { store, first, second } = await twoDeletes();
+  for (const [content, cause] of [
+    ['{', /damaged/],
+    ['{"version": 2}', /later version/],
+  ]) {
+    writeFileSync(join(store.dir, '.trash', second.id, 'record.json'), content);
+    assert.match(run(['log', store.dir]).stderr, cause);
+    for (const id of [undefined, second.id])
+      await assert.rejects(store.undo(id), { code: 'unreadable', message: cause });
+  }
+  await store.undo(first.id);
+  assert.equal(read(store.dir, 'a.md'), 'apples');
 });
 
 test('purging one operation erases it with its undos and redos, and leaves the rest undoable', async () => {

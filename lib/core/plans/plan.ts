@@ -38,7 +38,7 @@ export interface Plan {
 export function editable(store: Store, file: string): Note {
   const note = fileAt(store, file);
   if (!note) throw new Refusal('not-found', `There is no ${file} in this store.`);
-  if (note.problem) throw new Refusal('disk', `${file} cannot be changed: ${note.problem}.`);
+  if (note.problem) throw new Refusal('unreadable', `${file} cannot be changed: ${note.problem}.`);
   if (note.foreign)
     throw new Refusal('outside-store', `${file} is in a linked folder outside the store, so it is left alone.`);
   return note;
