@@ -43,6 +43,10 @@ testRule('near-limit', {
 });
 
 testRule('index-not-loaded', {
+  'an indented first entry under real frontmatter': {
+    files: { 'MEMORY.md': '---\ntitle: x\n---\n  - a fact\n' },
+    reports: [],
+  },
   'entries between two horizontal rules': {
     files: indexed(['---', KILN, '---', '- A fact'], 'kiln'),
     reports: [{ severity: 'error', line: 1, message: /1 line for frontmatter/ }],
@@ -82,6 +86,18 @@ testRule('skipped-file', {
     reports: [{ severity: 'warning', file: 'kiln.md', message: /folder/ }],
   },
   'other kinds of file': { files: { 'counts.json': '{}', '.hidden.md': '' }, reports: [] },
+});
+
+testRule('not-utf8', {
+  'accents in Latin-1': {
+    files: { 'MEMORY.md': Buffer.from('- café\n', 'latin1') },
+    reports: [{ message: /windows-1252/ }],
+  },
+  'accents in UTF-16': {
+    files: { 'MEMORY.md': Buffer.from('\ufeff- café\n', 'utf16le') },
+    reports: [{ message: /utf-16le/ }],
+  },
+  'accents in UTF-8': { files: { 'MEMORY.md': '- café\n' }, reports: [] },
 });
 
 testRule('interrupted-change', {

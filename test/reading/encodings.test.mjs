@@ -34,7 +34,9 @@ async function reading(save) {
   const store = storeWith(Object.fromEntries(Object.entries(FILES).map(([file, text]) => [file, save(text)])));
   return {
     memories: listMemories((await store.open()).store).map(({ bytes: _bytes, date: _date, ...memory }) => memory),
-    findings: (await store.findings()).map(({ rule, file, line, message }) => [rule, file, line, message]),
+    findings: (await store.findings())
+      .filter(({ rule }) => rule !== 'not-utf8')
+      .map(({ rule, file, line, message }) => [rule, file, line, message]),
   };
 }
 

@@ -19,6 +19,7 @@ import { mentionOnly } from './mention-only.js';
 import { missingIndex } from './missing-index.js';
 import { nameMismatch } from './name-mismatch.js';
 import { nearLimit } from './near-limit.js';
+import { notUtf8 } from './not-utf8.js';
 import { nothingSaved } from './nothing-saved.js';
 import { orphan } from './orphan.js';
 import { overlap } from './overlap.js';
@@ -52,6 +53,7 @@ export const RULES: readonly Rule[] = [
   emptyNote,
   skippedFile,
   stalePath,
+  notUtf8,
   longHook,
   hookCutOff,
   spillingEntry,

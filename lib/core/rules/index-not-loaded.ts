@@ -15,8 +15,9 @@ export const indexNotLoaded: Rule = {
     }
     const document = store.listings.get(INDEX_FILE)?.document;
     const dropped =
-      document?.lines.filter((line) => line.start < store.load.start && ['item', 'text', 'row'].includes(line.kind)) ??
-      [];
+      document?.lines.filter(
+        (line) => line.content < store.load.start && ['item', 'text', 'row'].includes(line.kind),
+      ) ?? [];
     if (!document || dropped.length === 0) return;
     yield {
       file: INDEX_FILE,
