@@ -91,11 +91,11 @@ testRule('skipped-file', {
 testRule('not-utf8', {
   'accents in Latin-1': {
     files: { 'MEMORY.md': Buffer.from('- café\n', 'latin1') },
-    reports: [{ message: /windows-1252/ }],
+    reports: [{ severity: 'advice', message: /windows-1252/ }],
   },
   'accents in UTF-16': {
     files: { 'MEMORY.md': Buffer.from('\ufeff- café\n', 'utf16le') },
-    reports: [{ message: /utf-16le/ }],
+    reports: [{ severity: 'advice', message: /utf-16le/ }],
   },
   'accents in UTF-8': { files: { 'MEMORY.md': '- café\n' }, reports: [] },
 });
