@@ -1,11 +1,10 @@
 import { applyPlan, planRequest, previewOf } from '../actions/changes.js';
 import type { OpenStore } from '../actions/workspace.js';
-import type { Preview } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
-import { describeMeter } from './format.js';
+import { printPreview } from './preview.js';
 import { canAsk, confirm, type Printer, print, printJson, styled, tell } from './terminal.js';
 
 const GIT_WARNING = 'This store is checked into git, so the change will show in the repository.';
@@ -68,45 +67,4 @@ function undoArguments(args: Arguments, id: string): string {
   return words
     .map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))
     .join(' ');
-}
-
-function printPreview(show: Printer, preview: Omit<Preview, 'plan'>): void {
-  show(styled('bold', preview.label));
-  for (const { path, action, hunks } of preview.changes) {
-    show();
-    show(styled('cyan', `${action} ${path}`));
-    for (const hunk of hunks) {
-      if (action === 'edit') show(styled('dim', `  @ line ${hunk[0]?.line}`));
-      for (const { kind, text } of hunk) {
-        show(
-          kind === 'same'
-            ? styled('dim', `    ${text}`)
-            : kind === 'added'
-              ? styled('green', `  + ${text}`)
-              : styled('red', `  - ${text}`),
-        );
-      }
-    }
-  }
-  const section = (title: string, lines: readonly string[]): void => {
-    if (lines.length === 0) return;
-    show();
-    show(styled('yellow', title));
-    for (const line of lines) show(`  ${line}`);
-  };
-  const links = (inListing: boolean): string[] =>
-    preview.brokenLinks
-      .filter((link) => link.inListing === inListing)
-      .map(({ file, line, text }) => `${file}:${line}  ${text}`);
-  section('Prose left alone, which will name a missing file:', links(true));
-  section('Links that will break:', links(false));
-  section(
-    'Memories that become harder to find:',
-    preview.demoted.map(({ file, reach }) => `${file} (${reach})`),
-  );
-  section('Lines that drop below the cutoff:', preview.droppedLines);
-  show();
-  for (const remark of preview.remarks) show(remark);
-  show(`Index now:   ${describeMeter(preview.before)}`);
-  show(`Index after: ${describeMeter(preview.after)}`);
 }

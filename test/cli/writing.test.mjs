@@ -86,3 +86,10 @@ test('--cascade takes the notes that link to it, and --unlink keeps them', () =>
   run(['delete', '.', './alpha.md', '--unlink', '--yes'], { cwd: unlink });
   assert.match(read(unlink, 'beta.md'), /It follows from alpha\./);
 });
+
+test('a long note is previewed by its start, and whole with --json', () => {
+  const root = folder({ 'p/memory/a.md': `${'x'.repeat(100_000)}\n${'a fact\n'.repeat(40)}` });
+  const preview = (...flags) => run(['delete', 'p', 'a.md', '--dry-run', '--root', root, ...flags]);
+  assert.match(preview().stdout, /^ {2}- x{1999}…\n(?: {2}- a fact\n){11} {4}and 29 more lines$/m);
+  assert.equal(preview('--json').json.changes[0].hunks[0].length, 41);
+});
