@@ -15,6 +15,8 @@ export interface Context {
 export interface View {
   readonly element: HTMLElement;
   update(context: Context): void;
+  /** A key pressed outside any field or dialog, with no modifier. */
+  onKey?(event: KeyboardEvent): void;
 }
 
 export function pathCheckIsOn(store: string): boolean {

@@ -26,15 +26,33 @@ function append(parent: ParentNode, child: Child): void {
   else if (child) for (const each of child) append(parent, each);
 }
 
-/** Replaces an element's content. Focus returns to the element with the same `data-key`, and scroll stays. */
+/**
+ * Replaces an element's content. Scroll stays, and focus returns to the element with the same `data-key`,
+ * or, if that is gone, to the next one that is still there.
+ */
 export function fill(parent: HTMLElement, ...children: Child[]): void {
-  const active = document.activeElement;
-  const key = active instanceof HTMLElement && parent.contains(active) ? active.dataset.key : undefined;
+  const keys = keysFrom(parent, document.activeElement);
   const { scrollTop } = parent;
   parent.replaceChildren();
   append(parent, children);
   parent.scrollTop = scrollTop;
-  if (key) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  focusFirst(parent, keys);
+}
+
+/** The keys of an element and of those after it, then of those before it, nearest first. */
+export function keysFrom(parent: Element, start: Element | null): string[] {
+  if (!(start instanceof HTMLElement) || !start.dataset.key || !parent.contains(start)) return [];
+  const keyed = [...parent.querySelectorAll<HTMLElement>('[data-key]')];
+  const at = keyed.indexOf(start);
+  return [...keyed.slice(at), ...keyed.slice(0, at).reverse()].map((element) => element.dataset.key ?? '');
+}
+
+export function focusFirst(parent: Element, keys: readonly string[]): void {
+  if (keys.length === 0) return;
+  const keyed = new Map(
+    [...parent.querySelectorAll<HTMLElement>('[data-key]')].reverse().map((element) => [element.dataset.key, element]),
+  );
+  keyed.get(keys.find((key) => keyed.has(key)))?.focus({ preventScroll: true });
 }
 
 export function classes(...names: (string | false | null | undefined)[]): string {

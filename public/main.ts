@@ -86,22 +86,18 @@ void refresh();
 
 addEventListener('hashchange', () => {
   nav.classList.remove('shown');
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   draw();
   if (currentRoute().store !== open?.store.id) void refresh();
 });
 // Claude writes while the user is in another window.
 addEventListener('focus', () => void refresh());
 addEventListener('keydown', (event) => {
-  const action = { '/': openSearch, t: toggleTheme }[event.key];
-  if (
-    !action ||
-    isTyping(event) ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    document.querySelector('dialog[open]')
-  )
+  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]'))
     return;
-  event.preventDefault();
-  action();
+  const action = { '/': openSearch, t: toggleTheme }[event.key];
+  if (action) {
+    event.preventDefault();
+    action();
+  } else if (open?.view.element.isConnected) open.view.onKey?.(event);
 });

@@ -27,3 +27,22 @@ export function storeHref(store: string, tab: Tab): string {
 export function fileHref(store: string, file: string, line?: number): string {
   return `${storeHref(store, 'memory')}?${new URLSearchParams({ file, ...(line && { line: String(line) }) })}`;
 }
+
+const LIST_DEFAULTS: Readonly<Record<string, string>> = { type: '', reach: '', order: 'index' };
+
+/** The memory list's filters and order, where the address names any. */
+export function listChoices(): Record<string, string> {
+  const parameters = new URLSearchParams(location.hash.split('?')[1]);
+  return Object.fromEntries([...parameters].filter(([name]) => Object.hasOwn(LIST_DEFAULTS, name)));
+}
+
+/** Puts them in the address without adding a step for Back. */
+export function showListChoices(choices: Readonly<Record<string, string>>): void {
+  const [path, query] = location.hash.split('?');
+  const parameters = new URLSearchParams(query);
+  for (const [name, value] of Object.entries(choices)) {
+    if (value === LIST_DEFAULTS[name]) parameters.delete(name);
+    else parameters.set(name, value);
+  }
+  history.replaceState(null, '', parameters.size > 0 ? `${path}?${parameters}` : path);
+}

@@ -38,7 +38,11 @@ function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, a
   const { location, survey, store, unrecovered } = opened;
   const daysLeft = daysUntilSwept(opened);
   const surroundings = {
-    sessionIds: location.kind === 'folder' ? null : survey.transcripts,
+    // A copy that was made without its transcripts says nothing about which have been swept.
+    sessionIds:
+      location.kind === 'folder' || (opened.journal.host.root && survey.transcripts.size === 0)
+        ? null
+        : survey.transcripts,
     sessionCount: location.transcripts.length,
     memoryOn: location.memoryOn,
     provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,

@@ -1,6 +1,7 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { slugOf } from '../core/loading/slug.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
 import { customStoreAt, folderLocation, type StoreLocation } from '../disk/catalog.js';
 import { isFolder, isWithin, realPath } from '../disk/files.js';
 import { checkoutOf, projectRootOf } from '../disk/git.js';
@@ -11,7 +12,8 @@ import type { Survey } from './workspace.js';
 
 /** Takes a store id, a memory folder, a project folder, or a name that only one store has. */
 export function findStore(host: Host, survey: Survey, reference: string): StoreLocation {
-  const folder = resolve(host.cwd, expandHome(reference, host.home));
+  const path = resolve(host.cwd, expandHome(reference, host.home));
+  const folder = basename(path) === INDEX_FILE ? dirname(path) : path;
   const found =
     survey.stores.find((store) => store.id === reference) ??
     (reference && isFolder(folder) ? storeAt(host, survey, folder) : undefined);

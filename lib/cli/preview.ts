@@ -24,7 +24,7 @@ export function printPreview(show: Printer, preview: Omit<Preview, 'plan'>): voi
   section('Prose left alone, which will name a missing file:', links(true));
   section('Links that will break:', links(false));
   section(
-    'Memories that become harder to find:',
+    'Memories that no loaded line of the index will point to:',
     preview.demoted.map(({ file, reach }) => `${file} (${reach})`),
   );
   section('Lines that drop below the cutoff:', preview.droppedLines);

@@ -1,7 +1,7 @@
 import type { Applied, Preview } from '../../lib/core/api.js';
 import { messageOf } from '../../lib/core/errors.js';
 import type { ChangeRequest } from '../../lib/core/plans/request.js';
-import { api } from '../api.js';
+import { ApiError, api } from '../api.js';
 import type { Context } from '../context.js';
 import { fill, h } from '../dom.js';
 import { notice } from '../widgets/marks.js';
@@ -44,10 +44,13 @@ function show(context: Context, form: ChangeForm, request: ChangeRequest): void 
       form.onPreview?.(fresh);
       fill(result, drawPreview(fresh));
       submit.disabled = app.readOnly;
-      if (!form.fields) submit.focus();
+      // With no field in use, Enter applies. After a refusal it must not, until the new preview has been read.
+      if (!fields.contains(document.activeElement) && !refusal.hasChildNodes()) submit.focus();
     } catch (error) {
       if (mine !== turn) return;
-      fill(result, notice('error', messageOf(error)));
+      const isGone = error instanceof ApiError && error.code === 'stale';
+      fill(refusal);
+      fill(result, notice('error', messageOf(error), isGone && ' Close this to see the store as it is now.'));
       void context.refresh();
     }
   }

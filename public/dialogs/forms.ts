@@ -37,7 +37,7 @@ export async function formFor(store: StoreDetail, request: ChangeRequest): Promi
     case 'delete':
       return deleteForm(request);
     case 'remove-links':
-      return plain(`Remove ${count(request.items.length, 'link')}`, 'Remove');
+      return removalForm(request);
     case 'remove-headings':
       return plain(`Remove ${count(request.items.length, 'empty heading')}`, 'Remove');
     case 'join-entries':
@@ -93,7 +93,7 @@ function sectionChooser(
     [
       [
         'best',
-        loadedOnly ? 'Its own section if that loads, else the top' : 'With memories of its type, else at the end',
+        loadedOnly ? 'Its own section if that loads, else the top' : 'With memories of its type, or wherever it loads',
       ],
       ['top', 'At the top'],
       ...named,
@@ -197,7 +197,7 @@ function mergeForm(store: StoreDetail, request: RequestOf<'merge'>): ChangeForm 
     memoryChooser(store, 'Move the text of', request.from),
     memoryChooser(store, 'Into', request.into),
   ];
-  const heading = h('input', { placeholder: 'The name of the memory that moves' });
+  const heading = h('input', { placeholder: 'The title of the memory that moves' });
   const swap = (): void => {
     [source.input.value, survivor.input.value] = [survivor.input.value, source.input.value];
     heading.dispatchEvent(new Event('input', { bubbles: true }));
@@ -214,6 +214,20 @@ function mergeForm(store: StoreDetail, request: RequestOf<'merge'>): ChangeForm 
       return from && into && from !== into
         ? { kind: 'merge', from, into, heading: heading.value }
         : 'Choose two memories to see the result.';
+    },
+  };
+}
+
+function removalForm(request: RequestOf<'remove-links'>): ChangeForm {
+  const keep = h('input', { type: 'checkbox' });
+  const row = h('label', { class: 'tick', hidden: true }, keep, 'Keep the text, and drop only the link');
+  return {
+    title: `Remove ${count(request.items.length, 'link')}`,
+    verb: 'Remove',
+    fields: row,
+    read: () => ({ ...request, keepText: keep.checked }),
+    onPreview({ remarks, before, after }) {
+      row.hidden &&= remarks.length === 0 && before.lines === after.lines;
     },
   };
 }

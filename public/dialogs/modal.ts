@@ -1,9 +1,14 @@
-import { button, type Child, h, type Props } from '../dom.js';
+import { button, type Child, focusFirst, h, keysFrom, type Props } from '../dom.js';
 
 /** Opens a native dialog, which takes care of focus and Escape, and removes it on closing. */
 export function openModal(props: Props, ...content: Child[]): HTMLDialogElement {
   const dialog = h('dialog', props, content);
-  dialog.addEventListener('close', () => dialog.remove());
+  // The button that opened it is often redrawn, or gone with its finding, by the time that it closes.
+  const keys = keysFrom(document.body, document.activeElement);
+  dialog.addEventListener('close', () => {
+    dialog.remove();
+    if (document.activeElement === document.body) focusFirst(document.body, keys);
+  });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -28,6 +33,9 @@ export function openForm(
   );
   const form = h('form', { onsubmit }, h('h2', null, title), h('div', { class: 'body', tabindex: -1 }, body), footer);
   const dialog = openModal({ 'aria-label': title }, form);
+  (
+    form.querySelector<HTMLElement>('[autofocus]') ?? form.querySelector<HTMLElement>('.field :is(input, select)')
+  )?.focus();
   return dialog;
 }
 

@@ -34,7 +34,7 @@ export function drawPreview(preview: Preview): Child {
     preview.inGit && notice('warning', 'This store is checked into git, so the change will show in the repository.'),
     h('div', { class: 'projection' }, meterColumn('Index now', preview.before), meterColumn('After', preview.after)),
     listed('warning', 'These lines drop below the cutoff', droppedLines, (line) => line),
-    listed('warning', 'Claude will be less able to find these', demoted, ({ file, reach }) => [
+    listed('warning', 'No loaded line of the index will point to these', demoted, ({ file, reach }) => [
       h('code', null, file),
       ' ',
       reachTag(reach),
@@ -42,7 +42,9 @@ export function drawPreview(preview: Preview): Child {
     links(true, 'Prose that is left alone, and will name a missing file'),
     links(false, 'Links that will break'),
     preview.remarks.map((remark) => notice('advice', remark)),
-    paged(changes, 30, (change, i) => fileDiff(change, change.action !== 'delete' && i < OPEN_FILES)),
+    paged(changes, 30, (change, i) =>
+      fileDiff(change, (change.action !== 'delete' || changes.length <= 2) && i < OPEN_FILES),
+    ),
   ];
 }
 
@@ -65,7 +67,7 @@ function fileDiff({ path, action, hunks }: Preview['changes'][number], open: boo
       h(
         'div',
         { class: `line ${line.kind}` },
-        h('span', { class: 'number' }, `${line.line} ${SIGNS[line.kind]}`),
+        h('span', { class: 'number' }, `${line.kind === 'added' ? '' : line.line} ${SIGNS[line.kind]}`),
         h('div', null, lineText(lines, i)),
       ),
     ];

@@ -1,3 +1,4 @@
+import { compareText } from '../../lib/core/collections.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import type { Finding, Fix } from '../../lib/core/rules/finding.js';
 import { api } from '../api.js';
@@ -33,11 +34,17 @@ export function findingRow(context: Context, finding: Finding, isDismissed: bool
     disabled: context.app.readOnly,
     'data-key': `${key}:dismiss`,
   });
+  // In a fixed order, so that Remove and Repoint never swap places from one row to the next.
   return h(
     'div',
     { class: 'finding' },
     h(canOpen ? 'a' : 'span', { class: 'path', href: canOpen && href, title: place }, place),
     h('span', { class: 'message' }, message),
-    h('span', { class: 'actions' }, !isDismissed && fixes.reverse(), toggle),
+    h(
+      'span',
+      { class: 'actions' },
+      !isDismissed && fixes.sort((a, b) => compareText(b.textContent, a.textContent)),
+      toggle,
+    ),
   );
 }

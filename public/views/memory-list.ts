@@ -5,8 +5,8 @@ import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { countMemories, formatNumber } from '../../lib/core/text/words.js';
 import type { Context, View } from '../context.js';
 import { openChange } from '../dialogs/change.js';
-import { button, classes, fill, h, isTyping, select } from '../dom.js';
-import { fileHref } from '../route.js';
+import { button, classes, fill, h, select } from '../dom.js';
+import { fileHref, listChoices, showListChoices } from '../route.js';
 import { reachTag } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
 import { windowList } from '../widgets/window-list.js';
@@ -17,7 +17,7 @@ const UNTYPED = 'no type';
 
 export function memoryListView(first: Context): View {
   let context = first;
-  const choices = { type: '', reach: '', order: 'index' };
+  const choices = { type: '', reach: '', order: 'index', ...listChoices() };
   const selected = new Set<string>();
   let anchor: string | null = null;
   let rows: Row[] = [];
@@ -30,7 +30,7 @@ export function memoryListView(first: Context): View {
   const list = windowList(drawRow);
   const element = h(
     'section',
-    { class: 'memory-list', 'aria-label': 'Memories', onkeydown: step },
+    { class: 'memory-list', 'aria-label': 'Memories' },
     filters,
     indexRow,
     list.element,
@@ -93,6 +93,7 @@ export function memoryListView(first: Context): View {
   ): HTMLElement {
     const onchange = (): void => {
       choices[name] = control.value;
+      showListChoices(choices);
       list.element.scrollTop = 0;
       draw();
     };
@@ -198,7 +199,9 @@ export function memoryListView(first: Context): View {
 
   function step(event: KeyboardEvent): void {
     const direction = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[event.key];
-    if (!direction || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // The arrows scroll the reader unless the list has the focus; j and k work from anywhere.
+    const isForList = event.key.length === 1 || element.contains(document.activeElement);
+    if (!direction || !isForList) return;
     event.preventDefault();
     const next = visible[visible.findIndex(({ file }) => file === context.route.file) + direction];
     if (!next) return;
@@ -211,9 +214,12 @@ export function memoryListView(first: Context): View {
 
   return {
     element,
+    onKey: step,
     update(next) {
       context = next;
+      Object.assign(choices, listChoices());
       draw();
+      showListChoices(choices);
       const at = rows.findIndex((row) => 'file' in row && row.file === next.route.file);
       if (at >= 0 && revealed !== next.route.file) list.reveal(at);
       revealed = next.route.file;

@@ -42,6 +42,7 @@ export function readerView(): View {
     fill(element, h('a', { class: 'back', href: storeHref(store.id, 'memory') }, '← All memories'), content);
     if (next.place !== shown.place) {
       element.scrollTop = 0;
+      if (document.activeElement === document.body && route.file) element.focus({ preventScroll: true });
       element.querySelector('.wanted')?.scrollIntoView();
     }
     shown = next;

@@ -19,6 +19,7 @@ export function storePage(): View {
   const tabs = new Map<Tab, View>();
   return {
     element,
+    onKey: (event) => [...tabs.values()].find((view) => !view.element.hidden)?.onKey?.(event),
     update(context) {
       const { tab } = context.route;
       fill(header, storeHeader(context));

@@ -45,6 +45,9 @@ browserTest('the list is grouped by section, filtered and sorted', async ({ page
   assert.deepEqual((await files(page)).sort(), ['coop.md', 'oats.md', 'pond.md']);
   await page.getByLabel('Reach').selectOption('orphan');
   assert.deepEqual(await files(page), ['pond.md']);
+  await page.reload();
+  await page.locator('.row').waitFor();
+  assert.deepEqual(await files(page), ['pond.md']);
 });
 
 browserTest('shift-click selects a range, which is deleted and restored as one step', async ({ page, open }) => {

@@ -160,3 +160,24 @@ browserTest('with no stores the page says what to do', async ({ page, open }) =>
   await open([]);
   assert.match(await page.locator('.empty').textContent(), /no memory store in ~.\.claude.projects.*--demo/);
 });
+
+browserTest('fixes are made by keyboard, and the focus moves on to what is left', async ({ page, open }) => {
+  const { root, dir, hash } = pottery();
+  await open(['--root', root], { hash });
+  await buttonNamed(findingWith(page, 'vent.md'), 'Remove').focus();
+  await page.keyboard.press('Enter');
+  await page.locator('dialog [type="submit"]:focus').waitFor();
+  await page.keyboard.press('Enter');
+  await page.locator('dialog').waitFor({ state: 'detached' });
+  assert.doesNotMatch(read(dir, 'MEMORY.md'), /vent/);
+  await page.locator('.cleanup :focus').waitFor();
+
+  await tab(page, 'Memory');
+  await page.locator('.row').first().waitFor();
+  await page.keyboard.press('j');
+  await page.locator('.reader').getByText('Dry the ware').waitFor();
+  await buttonNamed(page, 'Delete…').click();
+  await page.locator('.diff').first().waitFor();
+  await page.goBack();
+  await page.locator('dialog').waitFor({ state: 'detached' });
+});

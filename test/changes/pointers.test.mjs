@@ -184,13 +184,6 @@ describe('a full index', () => {
     const { droppedLines } = await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
     assert.deepEqual(droppedLines, ['- [B](b.md) — b']);
   });
-
-  test('a pointer added below the cutoff is reported', async () => {
-    const preview = await indexed(lines(...full)).preview({ kind: 'add-pointers', items: [{ file: 'c.md' }] });
-    assert.deepEqual([preview.before.truncated, preview.after.truncated], [false, true]);
-    assert.deepEqual(preview.remarks, ['1 line that this writes will be below the cutoff, and will not load.']);
-    assert.deepEqual(preview.demoted, [{ file: 'c.md', reach: 'past-cutoff' }]);
-  });
 });
 
 describe('tidying', () => {

@@ -39,6 +39,9 @@ export interface Listing {
 const SEPARATOR = /^[ \t\u00a0]*(?:[—–―:：→]|--?(?=\s|$))[ \t\u00a0]*/;
 const JOINER = /(?:([·•|・])|[,;/+&、，]|\band)\s*([*_]{0,2})$/;
 const JOINER_REACH = 16;
+/** What may stand before an entry's link without making a sentence of it: a few words and a colon or arrow, a date, a tag. */
+const LABEL = /^(?:(?:[^\s.!?。]+ ){0,4}[^\s.!?。]+ ?(?:[:：→—–]|-?>| -)|\d{4}-\d\d-\d\d|\[[^\]]+\]|\([^)]+\))$/;
+const MAX_LABEL = 60;
 
 export function readListing(file: string, document: Document, links: readonly StoreLink[]): Listing {
   const sections = sectionsOf(document);
@@ -116,15 +119,18 @@ function entriesOn(
     const match = link.end <= line.end ? JOINER.exec(text.slice(from, link.start)) : null;
     if (!match) return null;
     const end = from + match.index;
-    const isBareList = /^[\s,]*$/.test(text.slice(linkEnd(previous), end));
+    const isBareList = /^(?: ?\([^()]*\))?[\s,]*$/.test(text.slice(linkEnd(previous), end));
     const isTwin = link.kind === previous.kind && match[0].startsWith(';') && standsAlone(link);
     return match[1] || isBareList || isTwin ? { end, start: link.start - (match[2]?.length ?? 0) } : null;
   };
-  const isLabelledList =
-    second &&
-    /:[\s*_]*$/.test(text.slice(Math.max(line.content, first.start - 8), first.start)) &&
-    joinOf(first, second);
-  const opensItem = line.kind === 'item' && (first.leads || isLabelledList);
+  const lead =
+    first.start - line.content > MAX_LABEL ? '' : text.slice(line.content, first.start).replace(/[*_]/g, '').trim();
+  const isList = second !== undefined && joinOf(first, second) !== null;
+  const isAside = /^ \([^()]*\)\s*$/.test(text.slice(linkEnd(first), line.end));
+  const isLabelled = isList
+    ? /[:：]$/.test(lead) || LABEL.test(lead)
+    : LABEL.test(lead) && (standsAlone(first) || isAside);
+  const opensItem = line.kind === 'item' && (first.leads || isLabelled);
   if (!opensItem && !(line.kind === 'text' && line.depth === 0 && first.leads && standsAlone(first))) return entries;
 
   let open = { link: first, start: first.start - (linkEnd(first) - first.end) };

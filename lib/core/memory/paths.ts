@@ -29,6 +29,11 @@ export function withoutTypePrefix(stem: string): string {
   return stem.replace(TYPE_PREFIX, '');
 }
 
+/** The form that Claude Code gives a `name`. */
+export function kebabCase(text: string): string {
+  return text.toLowerCase().replace(/[_\s/]+/g, '-');
+}
+
 /** Ignores case and the choice of hyphen, underscore or space. */
 export function looseName(name: string): string {
   return name

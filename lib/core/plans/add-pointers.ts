@@ -6,9 +6,10 @@ import { INDEX_FILE, stemOf, withoutTypePrefix } from '../memory/paths.js';
 import { isLoaded, type Store } from '../memory/store.js';
 import { insertLines } from '../text/splice.js';
 import { count, oneLine } from '../text/words.js';
+import { effectsOf } from './effects.js';
 import { markdownLink } from './link-edits.js';
 import { commonest, locateSection, topOfIndex, usualSeparator } from './placement.js';
-import { Edits, type Plan } from './plan.js';
+import { Edits, type Plan, projectStore } from './plan.js';
 import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
 
@@ -33,26 +34,37 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
     if (!note) throw new Refusal('not-found', `There is no ${item.file} in this store.`);
     const hook = item.hook?.trim() ?? hookFrom(note);
     const link = markdownLink(item.title?.trim() || titleOf(note), INDEX_FILE, note.file);
-    return { offset: placeFor(note), line: `${bullet} ${link}${hook ? separator + hook : ''}` };
+    return { file: note.file, offset: placeFor(note), line: `${bullet} ${link}${hook ? separator + hook : ''}` };
   });
 
-  const edits = new Edits(store);
-  for (const [offset, group] of groupBy(additions, (addition) => addition.offset)) {
-    edits.splice(INDEX_FILE, [
+  const label =
+    additions.length === 1 ? `Add a pointer to ${wanted[0]?.file}` : `Add ${count(additions.length, 'pointer')}`;
+  const partial = store.indexState === 'generated' && additions.length < store.notes.size;
+  const remark =
+    'This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.';
+  const planFor = (placed: typeof additions): Plan => {
+    const groups = [...groupBy(placed, ({ offset }) => offset)];
+    const splices = groups.map(([offset, group]) =>
       insertLines(
         index?.document.text ?? '',
         offset,
-        group.map((addition) => addition.line),
+        group.map(({ line }) => line),
       ),
-    ]);
-  }
-  const partial = store.indexState === 'generated' && additions.length < store.notes.size;
-  return edits.plan(
-    additions.length === 1 ? `Add a pointer to ${wanted[0]?.file}` : `Add ${count(additions.length, 'pointer')}`,
-    partial
-      ? ['This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.']
-      : [],
-  );
+    );
+    return new Edits(store).splice(INDEX_FILE, splices).plan(label, partial ? [remark] : []);
+  };
+
+  const plan = planFor(additions);
+  if (!index || request.section !== undefined) return plan;
+  const { reach } = projectStore(store, plan.changes);
+  const isLost = ({ file }: { file: string }): boolean => reach.get(file) === 'past-cutoff';
+  if (!additions.some(isLost)) return plan;
+  // A pointer below the cutoff does nothing, so it goes to the top. A batch does so only if it pushes no other out.
+  const top = topOfIndex(store, index);
+  const lifted = planFor(additions.map((addition) => (isLost(addition) ? { ...addition, offset: top } : addition)));
+  return additions.length === 1 || effectsOf(store, projectStore(store, lifted.changes)).demoted.length === 0
+    ? lifted
+    : plan;
 }
 
 export function titleOf(note: Note): string {

@@ -38,7 +38,11 @@ export function effectsOf(now: Store, then: Store): Effects {
 /** Consequences that neither the diff nor the other effects show. */
 export function remarksOn(now: Store, then: Store): string[] {
   const old = new Set(lineTexts(now.index?.source.text ?? ''));
-  const unloaded = linesBelowCutoff(then).filter((line) => line.trim() !== '' && !old.has(line)).length;
+  const kept = new Set(lineTexts(then.index?.source.text ?? ''));
+  const absentFrom = (known: ReadonlySet<string>, store: Store): number =>
+    linesBelowCutoff(store).filter((line) => line.trim() !== '' && !known.has(line)).length;
+  // A line that is only reworded was down there already.
+  const unloaded = absentFrom(old, then) - absentFrom(kept, now);
   const below = `${count(unloaded, 'line')} that this writes will be below the cutoff, and will not load.`;
   return [...(unloaded > 0 ? [below] : []), ...remarksOnHubs(now, then)];
 }

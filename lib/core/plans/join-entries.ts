@@ -37,7 +37,8 @@ function joins({ document }: Listing, pointer: Pointer): Splice[] {
   return filled.slice(1).map((line, i) => {
     const { start = 0, end = 0 } = filled[i] ?? {};
     const above = document.text.slice(start, end).trimEnd();
-    const needsStop = line.kind === 'item' && !/[.:;,—]$/.test(above);
+    const startsAnew = line.kind === 'item' || /^\p{Lu}\p{Ll}* /u.test(document.text.slice(line.content, line.end));
+    const needsStop = startsAnew && !/[.!?:;,—]$/.test(above);
     return { start: start + above.length, end: line.content, insert: needsStop ? '; ' : ' ' };
   });
 }

@@ -8,6 +8,7 @@ import { oneLine } from '../text/words.js';
 import { titleOf } from './add-pointers.js';
 import { dropLinks, editableLinksTo, repoint, unlink } from './link-edits.js';
 import { Edits, editable, type Plan } from './plan.js';
+import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
 
 /** Folds one note into another: its body goes under a heading, links follow it, and one pointer is left. */
@@ -29,9 +30,15 @@ export function planMerge(store: Store, request: Requests['merge']): Plan {
 
   const { text } = into.source;
   const endsBlank = /(?:^\ufeff?|\n\r?\n)$/.test(text.slice(-3));
-  const section = [`## ${request.heading?.trim() || titleOf(from)}`, '', ...movedLines(store, from, into)];
+  const section = [`## ${request.heading?.trim() || headingFor(store, from)}`, '', ...movedLines(store, from, into)];
   edits.splice(into.file, [insertLines(text, text.length, endsBlank ? section : ['', ...section])]);
   return edits.plan(`Merge ${from.file} into ${into.file}`);
+}
+
+/** What the index calls the note says more than its name, which may be the survivor's too. */
+function headingFor(store: Store, note: Note): string {
+  const label = store.pointersTo.get(note.file)?.find((pointer) => pointer.entry)?.label;
+  return label && !/\.md\b/i.test(label) ? oneLine(withoutSecrets(label)) : titleOf(note);
 }
 
 /** Every entry for the two notes but one: the survivor's, unless the other's is better placed. */

@@ -16,7 +16,9 @@ export function planMoveUp(store: Store, request: Requests['move-up']): Plan {
   const { listing, pointer } = locatePointer(store, request.at);
   if (listing.file !== INDEX_FILE) throw new Refusal('bad-input', 'Only entries of the index can move up.');
   const { text, lines } = listing.document;
-  const numbers = itemLines(lines, pointer.line);
+  if (!canMove(listing, pointer))
+    throw new Refusal('bad-input', 'That link is in a heading, which cannot leave its section. Add a pointer instead.');
+  const numbers = blockOf(listing, pointer);
   // A nested entry that kept its indent would become part of whatever it lands under.
   const indent = /^[ \t]*/.exec(lineText(listing.document, numbers[0] ?? 1))?.[0] ?? '';
   const moved = numbers
@@ -40,17 +42,34 @@ export function planMoveUp(store: Store, request: Requests['move-up']): Plan {
   );
 }
 
-/** The list item that a line belongs to, with everything nested in it. */
-function itemLines(lines: readonly BlockLine[], line: number): number[] {
-  let first = line;
+export function canMove({ document }: Listing, pointer: Pointer): boolean {
+  return document.lines[pointer.line - 1]?.kind !== 'heading';
+}
+
+/** The lines that must move together to keep their meaning: a whole paragraph, or a list item with all that is in it. */
+function blockOf({ document: { lines }, pointers }: Listing, { line }: Pointer): number[] {
+  const entryLines = new Set(pointers.flatMap((pointer) => (pointer.entry ? pointer.line : [])));
+  const at = (number: number): BlockLine | undefined => lines[number - 1];
   const continues = (number: number): boolean =>
-    lines[number - 1]?.kind === 'text' && (lines[number - 1]?.depth ?? 0) > 0;
-  while (continues(first) && ['item', 'text'].includes(lines[first - 2]?.kind ?? '')) first--;
-  const depth = lines[first - 1]?.kind === 'item' ? (lines[first - 1]?.depth ?? 0) : Number.POSITIVE_INFINITY;
+    at(number)?.kind === 'text' && !entryLines.has(number) && ['item', 'text'].includes(at(number - 1)?.kind ?? '');
+
+  let first = line;
+  // A plain line straight after a list is more often a new sentence than part of the last item.
+  while (continues(first) && !(at(first - 1)?.kind === 'item' && at(first)?.depth === 0)) first--;
+  // A parent that is no entry itself, such as "Do not follow:", says what its children mean.
+  for (let above = first - 1; (at(first)?.depth ?? 0) > 0 && above > 0; above--) {
+    const { kind, depth = 0 } = at(above) ?? {};
+    if (kind === 'blank' || (kind !== 'heading' && depth >= (at(first)?.depth ?? 0))) continue;
+    if (kind !== 'item' || (entryLines.has(above) && at(first)?.kind === 'item')) break;
+    first = above;
+  }
+
   let last = line;
-  for (let at = line, next = lines[at]; next && next.kind !== 'heading'; next = lines[++at]) {
+  if (at(first)?.kind === 'text') while (continues(last + 1)) last++;
+  const depth = at(first)?.kind === 'item' ? (at(first)?.depth ?? 0) : Number.POSITIVE_INFINITY;
+  for (let number = last + 1, next = at(number); next && next.kind !== 'heading'; next = at(++number)) {
     if (next.kind !== 'blank' && next.depth <= depth) break;
-    if (next.kind !== 'blank') last = at + 1;
+    if (next.kind !== 'blank') last = number;
   }
   return Array.from({ length: last - first + 1 }, (_, i) => first + i);
 }

@@ -23,7 +23,9 @@ export function topOfIndex(store: Store, index: Listing): number {
     (line) => line.kind === 'item' || (line.kind === 'heading' && (line !== first || line.depth > 1)),
   );
   const afterTitle = first?.kind === 'heading' && first.content > first.start ? first.next : first?.start;
-  return opener?.start ?? afterTitle ?? index.document.text.length;
+  // Above a heading, the blank line stays with the heading.
+  const above = opener?.kind === 'heading' ? lines[lines.indexOf(opener) - 1] : undefined;
+  return (above?.kind === 'blank' ? above : opener)?.start ?? afterTitle ?? index.document.text.length;
 }
 
 /** The separator between link and hook that the listing uses most. */

@@ -1,18 +1,30 @@
 import type { Store } from '../memory/store.js';
 import { count } from '../text/words.js';
-import { dropLinks } from './link-edits.js';
-import { Edits, type Plan } from './plan.js';
+import { dropLinks, unlink } from './link-edits.js';
+import { Edits, editable, type Plan } from './plan.js';
 import type { Requests } from './request.js';
 import { isPointer, locateLink } from './spot.js';
 
-export function planRemoveLinks(store: Store, { items }: Requests['remove-links']): Plan {
-  const links = items.map((spot) => locateLink(store, spot));
+/** An entry goes with its hook, unless `keepText` is set. Any other link becomes plain words. */
+export function planRemoveLinks(store: Store, { items, keepText }: Requests['remove-links']): Plan {
+  const links = [...new Set(items.map((spot) => locateLink(store, spot)))];
   const edits = new Edits(store);
-  dropLinks(store, edits, links);
+  if (!keepText) dropLinks(store, edits, links);
+  else for (const link of links) edits.splice(link.holder, [unlink(editable(store, link.holder).source.text, link)]);
+
+  const lastCopies = links.filter(
+    (link) => !keepText && !link.file && isPointer(link) && link.entry && link.entry.end > link.entry.linkEnd,
+  );
+  const remarks =
+    lastCopies.length > 0
+      ? [`${count(lastCopies.length, 'hook')} will go too, and may be all that is left of a memory.`]
+      : [];
   const [only] = links;
+  const arePointers = links.every(isPointer);
   if (links.length > 1 || !only)
-    return edits.plan(`Remove ${count(links.length, links.every(isPointer) ? 'pointer' : 'link')}`);
+    return edits.plan(`Remove ${count(links.length, arePointers ? 'pointer' : 'link')}`, remarks);
   return edits.plan(
-    isPointer(only) ? `Remove the pointer to ${only.wanted}` : `Unlink ${only.wanted} in ${only.holder}`,
+    arePointers ? `Remove the pointer to ${only.wanted}` : `Unlink ${only.wanted} in ${only.holder}`,
+    remarks,
   );
 }

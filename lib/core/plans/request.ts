@@ -37,7 +37,7 @@ export interface Requests {
   'edit-hook': { readonly at: Spot; readonly hook?: string };
   'move-up': { readonly at: Spot; readonly section?: Spot | null };
   'add-pointers': { readonly items: readonly NewPointer[]; readonly section?: Spot | null };
-  'remove-links': { readonly items: readonly Spot[] };
+  'remove-links': { readonly items: readonly Spot[]; readonly keepText?: boolean };
   'repoint-links': { readonly items: readonly Repoint[] };
   'remove-headings': { readonly items: readonly Spot[] };
   'join-entries': { readonly items: readonly Spot[] };
@@ -66,7 +66,7 @@ const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
     items: listOf(objectOf<NewPointer>({ file: text, title: wording, hook: wording })),
     section,
   }),
-  'remove-links': spots,
+  'remove-links': objectOf({ items: listOf(spot), keepText: optional(flag) }),
   'repoint-links': objectOf({ items: listOf(objectOf<Repoint>({ at: spot, to: optional(text) })) }),
   'remove-headings': spots,
   'join-entries': spots,

@@ -5,6 +5,7 @@ import type { Note } from '../memory/note.js';
 import { stemOf } from '../memory/paths.js';
 import { createResolver } from '../memory/resolver.js';
 import type { Store } from '../memory/store.js';
+import { splitLines } from '../text/lines.js';
 import { BOM } from '../text/source.js';
 import { insertLines, type Splice } from '../text/splice.js';
 import { editableLinksTo, repoint } from './link-edits.js';
@@ -40,7 +41,11 @@ function fieldSplices({ header, source, file }: Note, key: string, value: string
     return [insertLines(text, text.startsWith(BOM) ? 1 : 0, ['---', ...name, line, '---', ''])];
   }
   const fields = fieldsNamed(header, key);
-  if (fields.length === 0) return [insertLines(text, header.close, [line])];
+  if (fields.length === 0) {
+    const name = key === 'description' ? fieldsNamed(header, 'name').find((field) => field.parent === null) : undefined;
+    const afterName = name && splitLines(text).find(({ end }) => end >= name.end)?.next;
+    return [insertLines(text, afterName ?? header.close, [line])];
+  }
   return fields.map(({ start, end, inline }) => ({
     start,
     end,

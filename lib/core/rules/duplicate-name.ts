@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.js';
-import { looseName, stemOf, withoutExtension } from '../memory/paths.js';
+import { kebabCase, looseName, stemOf, withoutExtension } from '../memory/paths.js';
 import { fix, type Rule } from './rule.js';
 
 export const duplicateName: Rule = {
@@ -13,7 +13,7 @@ export const duplicateName: Rule = {
       const owner = notes.find((note) => looseName(withoutExtension(note.file)) === key) ?? notes[0];
       if (key === '' || !owner) continue;
       for (const { file, name } of notes.filter((note) => note !== owner)) {
-        const value = looseName(stemOf(file)) === key ? withoutExtension(file).replaceAll('/', '-') : stemOf(file);
+        const value = kebabCase(looseName(stemOf(file)) === key ? withoutExtension(file) : stemOf(file));
         const fixes = [
           fix('Set name', {
             kind: 'set-field',

@@ -1,4 +1,4 @@
-import { looseName, stemOf, withoutTypePrefix } from '../memory/paths.js';
+import { kebabCase, looseName, stemOf, withoutTypePrefix } from '../memory/paths.js';
 import { foldText, wordsOf } from '../text/words.js';
 import { fix, type Rule } from './rule.js';
 
@@ -11,7 +11,7 @@ export const nameMismatch: Rule = {
     for (const { file, name } of store.notes.values()) {
       const stem = stemOf(file);
       if (!name || isAlike(withoutTypePrefix(name), withoutTypePrefix(stem))) continue;
-      const fixes = [fix('Set name', { kind: 'set-field', file, key: 'name', value: stem })];
+      const fixes = [fix('Set name', { kind: 'set-field', file, key: 'name', value: kebabCase(stem) })];
       yield { file, message: `Its name is “${name}”.`, subject: name, fixes };
     }
   },

@@ -1,3 +1,7 @@
+import type { Pointer } from '../memory/listing.js';
+import { nearMatch } from '../memory/near-match.js';
+import { reachedListings } from '../memory/store.js';
+import { spotOfLink } from '../plans/spot.js';
 import { fix, type Rule } from './rule.js';
 
 export const orphan: Rule = {
@@ -9,13 +13,25 @@ export const orphan: Rule = {
   *check(store) {
     // An index that cannot be read may well list them.
     if (store.index?.problem) return;
+    const meantBy = new Map<string | null, Pointer>();
+    const dead = reachedListings(store).flatMap(({ pointers }) => pointers.filter((pointer) => !pointer.file));
+    for (const pointer of dead) meantBy.set(nearMatch(store, pointer.wanted, pointer.holder), pointer);
     for (const { file, description } of store.notes.values()) {
       if (store.reach.get(file) !== 'orphan') continue;
+      // A renamed note already has its line; a second one would list it twice.
+      const stray = meantBy.get(file);
       const fixes = [
+        ...(stray
+          ? [fix('Repoint', { kind: 'repoint-links', items: [{ at: spotOfLink(store, stray), to: file }] })]
+          : []),
         fix('Add pointer', { kind: 'add-pointers', items: [{ file }] }),
         fix('Delete', { kind: 'delete', items: [file] }),
       ];
-      const what = store.listings.has(file) ? 'Nothing points to this hub' : 'Nothing points to it';
+      const until =
+        store.indexState === 'generated' && store.load.text.includes(`](${file})`)
+          ? ' until Claude Code writes the index'
+          : '';
+      const what = `Nothing points to ${store.listings.has(file) ? 'this hub' : 'it'}${until}`;
       yield {
         file,
         message: description ? `${what}: “${description}”` : `${what}.`,

@@ -1,5 +1,6 @@
 import { INDEX_LIMIT } from '../limits.js';
 import { INDEX_FILE } from '../memory/paths.js';
+import { canMove } from '../plans/move-up.js';
 import { spotOfLink } from '../plans/spot.js';
 import { count, countMemories, formatNumber } from '../text/words.js';
 import { fix, type Rule } from './rule.js';
@@ -8,7 +9,8 @@ export const pastCutoff: Rule = {
   id: 'past-cutoff',
   severity: 'error',
   title: 'Past the cutoff',
-  why: 'Claude Code stops reading the index here. What lies below is on disk, but no session is given it.',
+  why: 'No session is given what lies below. To make room, shorten hooks, merge or delete memories, or cut prose from MEMORY.md in an editor.',
+  fixAll: { 'add-pointers': 'Add all pointers' },
   *check(store) {
     const { meter, end } = store.load;
     if (!meter.truncated || !store.index) return;
@@ -27,12 +29,16 @@ export const pastCutoff: Rule = {
       subject: store.index.source.text.slice(end),
       fixes: [{ label: 'Show the cutoff', action: 'open' }],
     };
+    const listing = store.listings.get(INDEX_FILE);
     for (const file of lost) {
       const pointer = store.pointersTo
         .get(file)
         ?.find(({ holder, start }) => holder === INDEX_FILE && start >= store.load.start);
       if (!pointer) continue;
-      const fixes = [fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) })];
+      const move = fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) });
+      // A sentence that mentions a note can be long, and one new line does the same job.
+      const add = fix('Add pointer', { kind: 'add-pointers', items: [{ file }] });
+      const fixes = pointer.entry ? [move] : listing && canMove(listing, pointer) ? [add, move] : [add];
       yield {
         file: INDEX_FILE,
         line: pointer.line,
