@@ -34,7 +34,7 @@ export class Previews {
   createPurge(opened: OpenStore, request: PurgeRequest): PurgePreview {
     const purge = planPurge(opened, request);
     const plan = this.#hold({ dir: opened.journal.dir, bytes: 0, apply: applying(applyPurge, purge) });
-    return { plan, operations: purge.operations, bytes: purge.bytes };
+    return { plan, operations: purge.operations, others: purge.others, bytes: purge.bytes };
   }
 
   apply(opened: OpenStore, id: string): Promise<object> {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Log, Operation, PurgePreview, PurgeRequest } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
@@ -7,7 +8,7 @@ import { sliceOf } from '../core/text/lines.js';
 import { decode } from '../core/text/source.js';
 import { type History, readHistory } from '../journal/history.js';
 import { readPayload } from '../journal/legacy/records.js';
-import { eraseEntries, sizeOfEntries, trashEntries } from '../journal/purge.js';
+import { eraseEntries, filesOfEntry, sizeOfEntries, trashEntries } from '../journal/purge.js';
 import { TRASH, unpack } from '../journal/record.js';
 import type { OpenStore } from './workspace.js';
 
@@ -39,49 +40,75 @@ export function readLog({ journal: { dir } }: OpenStore): Log {
 
 export function planPurge({ journal: { dir } }: OpenStore, request: PurgeRequest): Purge {
   const history = readHistory(dir);
-  let chosen = history.log;
-  if (request.scope !== 'all') {
-    const named = operationIn(history.log, request.id);
-    const holders = request.scope === 'secrets' ? holdersOfSecrets(dir, history, named) : [named];
-    // An undo holds the same text as the change that it reverses, so they go together.
-    const chains = new Set(holders.map((entry) => entry.first.id));
-    chosen = history.log.filter((entry) => chains.has(entry.first.id));
-  }
-  const entries = request.scope === 'all' ? trashEntries(dir) : chosen.flatMap(({ id }) => entriesOf(history, id));
+  const everything = trashEntries(dir);
+  const listed = new Set(history.log.flatMap(({ id }) => entriesOf(history, id)));
+  const isDoomed = chooser(dir, history, request);
+
+  // An undo holds the same text as the change that it reverses, so they go together.
+  const doomed = history.log.filter(({ id }) => isDoomed(id, entriesOf(history, id)));
+  const chains = new Set(doomed.map((entry) => entry.first.id));
+  const chosen = history.log.filter((entry) => chains.has(entry.first.id));
+  const needed = new Set(
+    history.log.flatMap((entry) => (chains.has(entry.first.id) ? [] : entriesOf(history, entry.id))),
+  );
+  const others = everything.filter((name) => !listed.has(name) && isDoomed(name, [name]));
+  // Newest first, so that a crash leaves no undo without the change that it reverses.
+  const entries = [...new Set([...chosen.flatMap(({ id }) => entriesOf(history, id)), ...others])].filter(
+    (name) => !needed.has(name),
+  );
   if (entries.length === 0)
     throw new Refusal(
       'nothing-to-do',
       request.scope === 'all' ? 'The trash is empty.' : 'That change took out no secret.',
     );
-  return { operations: operationsOf(dir, history, chosen), bytes: sizeOfEntries(dir, entries), entries };
+  return { operations: operationsOf(dir, history, chosen), others, bytes: sizeOfEntries(dir, entries), entries };
 }
 
 export async function applyPurge(
   { journal }: Pick<OpenStore, 'journal'>,
   { entries, ...purged }: Purge,
 ): Promise<Omit<PurgePreview, 'plan'>> {
-  await eraseEntries(journal, entries);
+  await eraseEntries(journal, entries, () => {
+    const ids = new Set(purged.operations.map(({ id }) => id));
+    const present = new Set(trashEntries(journal.dir));
+    const hasGrown = readHistory(journal.dir).log.some(({ id, first }) => ids.has(first.id) && !ids.has(id));
+    if (hasGrown || !entries.every((name) => present.has(name)))
+      throw new Refusal('stale', 'The trash has changed since that warning was shown. Nothing was purged.');
+  });
   return purged;
 }
 
-function holdersOfSecrets(dir: string, history: History, redaction: Logged): Logged[] {
-  const textOf = (bytes: Uint8Array | null): string => (bytes ? decode(bytes).text : '');
-  const savedTexts = (id: string): [before: string, after: string][] => {
-    const record = history.records.get(id);
-    if (!record) return entriesOf(history, id).map((name) => [textOf(readPayload(dir, name)), '']);
-    return unpack(join(dir, TRASH, id), record.changes).map(({ before, after }) => [textOf(before), textOf(after)]);
+/** Says whether an operation, or an entry that belongs to none, is to go. */
+function chooser(
+  dir: string,
+  history: History,
+  request: PurgeRequest,
+): (id: string, entries: readonly string[]) => boolean {
+  if (request.scope === 'all') return () => true;
+  const isUnlisted = request.scope === 'operation' && history.unreadable.has(request.id);
+  const named = isUnlisted ? request.id : operationIn(history.log, request.id).id;
+  if (request.scope === 'operation') return (id) => id === named;
+
+  // By raw bytes, so that a record which is damaged, or of the earlier tool, cannot hide a copy.
+  const spellings = secretsTakenOut(dir, history, named).flatMap((secret) => [
+    ...[secret, JSON.stringify(secret).slice(1, -1)].map((text) => Buffer.from(text)),
+    Buffer.from(secret, 'utf16le').subarray(0, -1),
+  ]);
+  const holdsOne = ({ path }: { path: string }): boolean => {
+    const bytes = readFileSync(path);
+    return spellings.some((spelling) => bytes.includes(spelling));
   };
-  const secrets = savedTexts(redaction.id).flatMap(([before, after]) => {
+  return (_, entries) => spellings.length > 0 && entries.flatMap((name) => filesOfEntry(dir, name)).some(holdsOne);
+}
+
+function secretsTakenOut(dir: string, history: History, id: string): string[] {
+  const record = history.records.get(id);
+  const changes = record
+    ? unpack(join(dir, TRASH, id), record.changes)
+    : entriesOf(history, id).map((name) => ({ before: readPayload(dir, name), after: null }));
+  return changes.flatMap((change) => {
+    const [before = '', after = ''] = [change.before, change.after].map((bytes) => (bytes ? decode(bytes).text : ''));
     const values = findSecrets(before).map((secret) => sliceOf(before, secret));
     return values.filter((value) => after.split(value).length < before.split(value).length);
-  });
-  if (secrets.length === 0) return [];
-  return history.log.filter(({ id }) => {
-    try {
-      return savedTexts(id).some((texts) => secrets.some((secret) => texts.some((text) => text.includes(secret))));
-    } catch {
-      // What cannot be read cannot be cleared of suspicion, and cannot be undone either.
-      return true;
-    }
   });
 }

@@ -27,15 +27,16 @@ export const purgeCommand: Command = {
       opened,
       id === undefined ? { scope: 'all' } : { scope: args.has('secrets') ? 'secrets' : 'operation', id },
     );
-    const { operations, bytes } = purge;
+    const { operations, others, bytes } = purge;
     return runWrite(args, opened, {
       show(line) {
         line(styled('bold', `Purge ${count(operations.length, 'operation')}, ${formatBytes(bytes)}`));
         for (const operation of operations) line('  ', styled('cyan', operation.id), `  ${operation.label}`);
+        for (const name of others) line('  ', styled('cyan', name), '  in no usable record');
       },
       warning: 'This erases the only saved copies. These changes can never be undone afterwards.',
-      dryRun: { operations, bytes },
-      declined: { operations: [], bytes: 0 },
+      dryRun: { operations, others, bytes },
+      declined: { operations: [], others: [], bytes: 0 },
       apply: () => applyPurge(opened, purge),
       done: () => `${formatBytes(bytes)} erased.`,
     });

@@ -190,6 +190,8 @@ export interface PurgePreview {
   /** What to send back to purge exactly this. */
   readonly plan: string;
   readonly operations: readonly Operation[];
+  /** What else goes from the trash: damaged records, and files that belong to no operation. */
+  readonly others: readonly string[];
   readonly bytes: number;
 }
 

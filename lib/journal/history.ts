@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
@@ -7,7 +8,7 @@ import type { Journal } from './confine.js';
 import { type LegacyRecord, readLegacyRecords } from './legacy/records.js';
 import { planLegacyRestore } from './legacy/restore.js';
 import { describeLog, readRecords } from './log.js';
-import type { OperationRecord } from './record.js';
+import { OPERATION_ID, type OperationRecord, TRASH, unpack } from './record.js';
 import { planUndo } from './undo.js';
 
 /** All that a store's trash can bring back: this program's operations, after those of the earlier tool. */
@@ -16,13 +17,14 @@ export interface History {
   readonly log: readonly Logged[];
   readonly records: ReadonlyMap<string, OperationRecord>;
   readonly legacy: ReadonlyMap<string, LegacyRecord>;
-  /** Why each operation that is left out of the log could not be read, oldest first. */
+  /** Why each record that is left out of the log could not be used, by its name in the trash. */
   readonly unreadable: ReadonlyMap<string, string>;
 }
 
 export function readHistory(dir: string): History {
   const unreadable = new Map<string, string>();
-  const [legacy, records] = [readLegacyRecords(dir), readRecords(dir, (id, why) => unreadable.set(id, why))];
+  const note = (name: string, why: string): unknown => unreadable.set(name, why);
+  const [legacy, records] = [readLegacyRecords(dir, note), readRecords(dir, note)];
   const described = legacy.map(({ id, label, time, deleted, edited, removedLines }) => ({
     id,
     label: maskSecrets(label),
@@ -41,14 +43,21 @@ export function readHistory(dir: string): History {
 /** With no id it takes the newest change still in effect, so repeating it walks back through the log. */
 export function planReversalOf(journal: Journal, id: string | undefined): Plan {
   const history = readHistory(journal.dir);
+  const refuseIf = (isMeant: (name: string) => boolean): void => {
+    const why = [...history.unreadable].findLast(([name]) => isMeant(name))?.[1];
+    if (why) throw new Refusal('unreadable', `That operation cannot be undone: ${why}`);
+  };
+  if (id !== undefined) {
+    refuseIf((name) => name === id || name === `${id}.restore.json`);
+    return reverse(journal, history, undoable(history.log, id));
+  }
   // Passing over the newest operation would undo something other than what the user has in mind.
   const newest = Number.parseInt([...history.records.keys()].at(-1) ?? '0', 10);
-  const lost = [...history.unreadable].findLast(([other]) => (id ? other === id : Number.parseInt(other, 10) > newest));
-  if (lost) throw new Refusal('unreadable', `Operation ${lost[0]} cannot be undone: ${lost[1]}`);
-  if (id !== undefined) return reverse(journal, history, undoable(history.log, id));
+  refuseIf((name) => OPERATION_ID.test(name) && Number.parseInt(name, 10) > newest);
   for (const entry of history.log) {
     // A payload with no record may be anything, so it comes back only when it is asked for.
     if (entry.undone || entry.reverts || history.legacy.get(entry.id)?.kind === 'loose') continue;
+    if (history.legacy.has(entry.id)) refuseIf((name) => !OPERATION_ID.test(name) && name > entry.id);
     try {
       return reverse(journal, history, entry);
     } catch (error) {
@@ -59,11 +68,29 @@ export function planReversalOf(journal: Journal, id: string | undefined): Plan {
   throw new Refusal('nothing-to-do', 'There is nothing to undo.');
 }
 
-function reverse(journal: Journal, { log, legacy }: History, entry: Logged): Plan {
+function reverse(journal: Journal, { log, legacy, records }: History, entry: Logged): Plan {
   const inherited = legacy.get(entry.first.id);
   if (!inherited) return planUndo(journal, entry.id);
   // Once restored, an inherited operation has an exact record of ours, which serves from then on.
   const latest = log.find((other) => other.first.id === inherited.id) ?? entry;
-  const plan = latest.id === inherited.id ? planLegacyRestore(journal, inherited) : planUndo(journal, latest.id);
+  const all = [...legacy.values()];
+  const plan =
+    latest.id === inherited.id
+      ? planLegacyRestore(journal, inherited, all, firstIndexes(journal, records))
+      : planUndo(journal, latest.id);
   return { ...plan, label: `${entry.reverts ? 'Redo' : 'Undo'}: ${entry.first.label}`, undoes: latest.id };
+}
+
+/** The index as this program first found it, which is as near as can be had to how the earlier tool left it. */
+function firstIndexes({ dir }: Journal, records: History['records']): Uint8Array[] {
+  for (const { id, changes } of records.values()) {
+    const ofIndex = changes.filter(({ path }) => path === INDEX_FILE);
+    try {
+      if (ofIndex.length > 0)
+        return unpack(join(dir, TRASH, id), ofIndex).flatMap(({ before }) => (before ? [before] : []));
+    } catch {
+      // The next record's copy is nearly as good.
+    }
+  }
+  return [];
 }

@@ -17,23 +17,28 @@ export function trashEntries(dir: string): string[] {
     .map(({ name }) => name);
 }
 
-export function sizeOfEntries(dir: string, names: readonly string[]): number {
-  const paths = names.map((name) => join(dir, TRASH, name));
-  const files = paths.flatMap((path) =>
-    isLink(path) ? [] : [path, ...entriesOf(path).map(({ name }) => join(path, name))],
-  );
-  return files
-    .map((file) => lstatSync(file, { throwIfNoEntry: false }))
-    .reduce((sum, stats) => sum + (stats?.isFile() ? stats.size : 0), 0);
+/** The regular files that an entry is or holds. No link is followed. */
+export function filesOfEntry(dir: string, name: string): { path: string; size: number }[] {
+  const entry = join(dir, TRASH, name);
+  const paths = isLink(entry) ? [] : [entry, ...entriesOf(entry).map((inner) => join(entry, inner.name))];
+  return paths.flatMap((path) => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? [{ path, size: stats.size }] : [];
+  });
 }
 
-/** Erases entries of the trash for good. This is the one write that has no undo. */
-export async function eraseEntries(journal: Journal, names: readonly string[]): Promise<void> {
+export function sizeOfEntries(dir: string, names: readonly string[]): number {
+  return names.flatMap((name) => filesOfEntry(dir, name)).reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Erases entries of the trash for good, in order. This is the one write that has no undo. `check` runs under the lock. */
+export async function eraseEntries(journal: Journal, names: readonly string[], check: () => void): Promise<void> {
   assertWritable(journal.host);
   const trash = join(journal.dir, TRASH);
   try {
     await withLock(trash, async () => {
       await resolvePending(journal);
+      check();
       const present = new Set(trashEntries(journal.dir));
       for (const name of names) if (present.has(name)) erase(join(trash, name));
     });

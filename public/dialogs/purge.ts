@@ -22,7 +22,7 @@ export function openPurge(context: Context, request: PurgeRequest): void {
 function show(
   { store, app, refresh }: Context,
   { scope }: PurgeRequest,
-  { plan, operations, bytes }: PurgePreview,
+  { plan, operations, others, bytes }: PurgePreview,
 ): void {
   const body = [
     scope === 'secrets' &&
@@ -34,6 +34,9 @@ function show(
     ),
     paged(operations, 20, ({ label, time }) =>
       h('div', { class: 'operation' }, label, h('span', { class: 'figure' }, ago(time))),
+    ),
+    paged(others, 20, (name) =>
+      h('div', { class: 'operation' }, h('code', null, name), h('span', { class: 'figure' }, 'in no usable record')),
     ),
   ];
   const submit = h('button', { type: 'submit', class: 'danger', disabled: app.readOnly }, 'Purge for good');

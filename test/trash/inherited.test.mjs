@@ -10,6 +10,8 @@ const CASES = join(FIXTURES, 'legacy-trash');
 const STAMP = '2026-01-02T03-04-05-006';
 const LATER = '- Claude wrote this later\n';
 
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+
 function inherited(name) {
   const dir = join(folder(), 'memory');
   cpSync(join(CASES, name, 'after'), dir, { recursive: true });
@@ -83,7 +85,7 @@ test('a merge is taken out of the notes whose links it repointed', async () => {
     ...{ version: 2, kind: 'merge', into: 'a.md', from: 'b.md', heading: 'B' },
     backups: ['a.md', 'c.md', 'MEMORY.md'].map((file) => ({ file, backupFile: `${STAMP}_${file}.before-merge.md` })),
     files: [{ file: 'b.md', trashedFile: `${STAMP}_b.md` }],
-    indexSha256After: createHash('sha256').update(index).digest('hex'),
+    indexSha256After: sha256(index),
   };
   const store = storeWith({
     'MEMORY.md': index,
@@ -161,4 +163,65 @@ test('paths that the earlier tool remembered are used, and forgotten without cha
   await (await serve(t, [], { home })).call('/api/stores/-a/path', { path: null });
   assert.deepEqual(pathsOf(), { '-a': null, '-b': null });
   assert.equal(read(home, '.claude-memory-admin', 'paths.json'), paths);
+});
+
+/** The trash that the earlier tool leaves on deleting `file`, taking `count` lines of `index` from line `at`. */
+function deletion(stamp, file, index, at, count = 1) {
+  const all = index.split('\n');
+  const removedLines = all.slice(at, at + count).map((text, i) => ({ index: at + i, text }));
+  const after = all.toSpliced(at, count).join('\n');
+  const record = {
+    version: 2,
+    kind: 'memories',
+    files: [{ file, trashedFile: `${stamp}_${file}` }],
+    removedLines,
+    indexSha256After: sha256(after),
+  };
+  return {
+    after,
+    files: { [`.trash/${stamp}_${file}.restore.json`]: JSON.stringify(record), [`.trash/${stamp}_${file}`]: file },
+  };
+}
+
+test('deletes undone oldest first put each entry back in its place', async () => {
+  const index = '## X\n- [A](a.md)\n- [B](b.md)\n## Y\n- [C](c.md)\n';
+  const first = deletion(STAMP, 'a.md', index, 1);
+  const second = deletion('2026-01-03T03-04-05-006', 'b.md', first.after, 1);
+  const store = storeWith({ 'MEMORY.md': second.after + LATER, ...first.files, ...second.files });
+  for (const { id } of (await store.log()).reverse()) await store.undo(id);
+  assert.equal(read(store.dir, 'MEMORY.md'), index + LATER);
+});
+
+test('an entry comes back whole, unless the note has been listed again', async () => {
+  const { files } = deletion(STAMP, 'a.md', '- [A](a.md)\n  more\n- [B](b.md)\n  more\n', 0, 2);
+  for (const [index, added] of [
+    ['- [B](b.md) — new\n  more\n', '- [A](a.md)\n  more\n'],
+    ['- [B](b.md)\n  more\n- [Again](a.md)\n', ''],
+  ]) {
+    const store = storeWith({ 'MEMORY.md': index, ...files });
+    await store.undo();
+    assert.equal(read(store.dir, 'MEMORY.md'), index + added);
+  }
+});
+
+test('undoing a merge keeps words added beside a link, and takes out a body that repeats its heading', async () => {
+  const record = {
+    ...{ version: 2, kind: 'merge', heading: 'Deploy', files: [{ file: 'b.md', trashedFile: `${STAMP}_b.md` }] },
+    backups: [{ file: 'a.md', backupFile: `${STAMP}_a.md.before-merge.md` }],
+  };
+  const store = storeWith({
+    'a.md': 'Runbook: [[ops]], but ask first\nAlso b and more\n\n## Deploy\n\n## Deploy\nUse blue\n',
+    [`.trash/${STAMP}_merge_b.md.restore.json`]: JSON.stringify(record),
+    [`.trash/${STAMP}_a.md.before-merge.md`]: 'Runbook: [[ops]]\nAlso [[b]]\n',
+    [`.trash/${STAMP}_b.md`]: '## Deploy\nUse blue\n',
+  });
+  await store.undo();
+  assert.equal(read(store.dir, 'a.md'), 'Runbook: [[ops]], but ask first\nAlso b and more\n');
+});
+
+test('a record that cannot be used is named, and is not passed over unasked', async () => {
+  const { files } = deletion(STAMP, 'a.md', '- [A](a.md)\n', 0);
+  const store = storeWith({ ...files, '.trash/2026-02-02T03-04-05-006_b.md.restore.json': '{"version": 3}' });
+  assert.match(run(['log', store.dir, '--json']).json.problems.join(), /b\.md\.restore\.json .* version/);
+  await assert.rejects(store.undo(), { code: 'unreadable' });
 });

@@ -104,6 +104,37 @@ test('an operation made after the warning is not swept up, and --read-only refus
   assert.deepEqual(await labels(store), ['Delete c.md']);
 });
 
+test('a purge is refused once its operation has been undone since the warning', async (t) => {
+  const { store, first } = await twoDeletes();
+  const { call } = await serve(t, ['--root', store.dir]);
+  const route = `/api/stores/${(await call('/api/stores')).body.stores[0].id}`;
+  const { plan } = (await call(`${route}/preview-purge`, { scope: 'operation', id: first.id })).body;
+  await store.undo(first.id);
+  assert.equal((await call(`${route}/apply`, { plan })).body.error.code, 'stale');
+  assert.equal((await store.log()).length, 3);
+});
+
+test('a secret is purged from damaged records too, and a payload that another record needs is kept', async () => {
+  const record = JSON.stringify({ memoryFile: 'old.md', trashedFile: '2026-01-02T03-04-05-006_old.md' });
+  const store = storeWith({
+    'key.md': `Use ${SECRET} here`,
+    '.trash/0001-beef/data': Buffer.from(`\ufeff${SECRET}`, 'utf16le'),
+    '.trash/torn.restore.json': `{"text": "${SECRET}`,
+    '.trash/one.restore.json': record,
+    '.trash/two.restore.json': record,
+    '.trash/2026-01-02T03-04-05-006_old.md': 'old',
+  });
+  const { id } = await remove(store, 'key.md');
+  assert.deepEqual(run(['purge', store.dir, id, '--secrets', '--yes', '--json']).json.others, [
+    '0001-beef',
+    'torn.restore.json',
+  ]);
+  assert.equal(holders(store, SECRET), 0);
+  run(['purge', store.dir, 'two', '--yes']);
+  await store.undo('one');
+  assert.equal(read(store.dir, 'old.md'), 'old');
+});
+
 browserTest('redacting a secret offers to purge every old copy of it, and only those', async ({ page, open }) => {
   const key = note('key', { body: `Deploy with ${SECRET} today.` });
   const store = storeWith({ 'MEMORY.md': '- [Key](key.md)\n', 'key.md': key, 'other.md': 'other', [OLD_COPY]: key });

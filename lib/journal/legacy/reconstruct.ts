@@ -1,5 +1,6 @@
 // Those records keep what a file was before, but not what it became. Telling their edit from later ones needs both.
 import { createHash } from 'node:crypto';
+import { looseName, withoutExtension } from '../../core/memory/paths.js';
 import { align, gapsBetween } from '../../core/text/align.js';
 import { pairEditedLines } from '../../core/text/merge-line.js';
 
@@ -11,8 +12,11 @@ interface LineEdit {
 }
 
 /** Each try hashes the whole index, so the search gives up after this much text. */
-const SEARCH_BUDGET = 300_000_000;
+const SEARCH_BUDGET = 200_000_000;
+/** Building a line costs about as much as hashing this many characters. */
+const LINE_COST = 150;
 const MAX_RUN = 12;
+const WIKILINK = /\[\[([^[\]|]{1,500})(?:\|([^[\]]{0,500}))?\]\]/g;
 
 function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex');
@@ -52,6 +56,7 @@ function withChosenEdits(before: string, current: string, choose: (edits: LineEd
 
 /** The start of `text` that has this hash: the file as it was, if it has only been added to at the end since. */
 export function prefixWithHash(text: string, hash: string | null): string | null {
+  if (hash === null) return null;
   const running = createHash('sha256');
   let length = 0;
   for (const piece of [...text.split(/(\r?\n)/), '']) {
@@ -69,12 +74,11 @@ export function findByHash(
   hash: string | null,
   movedLine: number | null,
 ): string | null {
-  const prefix = prefixWithHash(current, hash);
-  if (prefix !== null) return prefix;
+  const lines = before.split('\n');
   let budget = SEARCH_BUDGET;
-  for (const text of candidates(before.split('\n'), current.split('\n'), movedLine)) {
+  for (const text of candidates(lines, current.split('\n'), movedLine)) {
     if (hashOf(text) === hash) return text;
-    budget -= text.length + 10_000;
+    budget -= text.length + (lines.length + 50) * LINE_COST;
     if (budget < 0) break;
   }
   return null;
@@ -110,49 +114,58 @@ function* selections(edits: readonly LineEdit[]): Generator<LineEdit[]> {
 
 /** Each `[[target]]` became the target, and each `[[target|alias]]` the alias. */
 export function afterUnlink(before: string, target: string): string {
-  return before.replace(/\[\[([^[\]|]{1,500})(?:\|([^[\]]{0,500}))?\]\]/g, (whole, name: string, alias?: string) =>
+  return before.replace(WIKILINK, (whole, name: string, alias?: string) =>
     name.trim() === target.trim() ? alias?.trim() || name.trim() : whole,
   );
 }
 
+/** What a merge brought into the survivor, and the names by which links reached the note that went. */
+interface Merged {
+  readonly heading: string;
+  readonly text: string;
+  readonly names: readonly string[];
+}
+
 /**
- * What a merge made of a note. No hash was kept, so its edits are known by their look: a wikilink changed and
- * nothing else, or, in the survivor, the heading and the lines of the body that came with it.
+ * What a merge made of a note. No hash was kept, so its edits are known by their look: a link to the merged note
+ * changed and nothing else, or, in the survivor, the heading and the lines of the body that came with it.
  */
-export function afterMerge(before: string, current: string, moved: { heading: string; text: string } | null): string {
+export function afterMerge(before: string, current: string, merged: Merged): string {
   const withoutLinks = (line: string): string =>
-    line.replace(/\[\[(?:[^[\]|]{0,500}\|)?([^[\]]{0,500})\]\]/g, '$1').trim();
-  const brought = new Set(moved?.text.split('\n').map(withoutLinks));
-  const isRelink = (old: string, next: string): boolean => {
-    const pieces = old.trimEnd().split(/\[\[[^[\]]{1,500}\]\]/);
-    let position = 0;
-    const inOrder = pieces.every((piece) => {
-      position = next.indexOf(piece, position);
-      return position >= 0;
-    });
-    return (
-      pieces.length > 1 && inOrder && next.startsWith(pieces[0] ?? '') && next.trimEnd().endsWith(pieces.at(-1) ?? '')
-    );
-  };
+    line.replace(WIKILINK, (_, name: string, alias?: string) => alias ?? name).trim();
+  const brought = new Set(merged.text.split('\n').map(withoutLinks));
+  const isBlank = (edit: LineEdit | undefined): boolean =>
+    edit !== undefined && `${edit.added ?? ''}${edit.removed ?? ''}`.trim() === '';
+  const isBrought = ({ added }: LineEdit): boolean =>
+    added !== null && added.trim() !== '' && brought.has(withoutLinks(added));
+
   return withChosenEdits(before, current, (edits) => {
-    const heading = moved
-      ? edits.findLastIndex(({ added }) => added?.replace(/^#+ /, '').trim() === moved.heading.trim())
-      : -1;
-    const isBlank = (edit: LineEdit | undefined): boolean =>
-      edit !== undefined && `${edit.added ?? ''}${edit.removed ?? ''}`.trim() === '';
-    let [first, last] = [heading, heading];
-    while (heading >= 0 && isBlank(edits[first - 1])) first--;
-    for (let i = heading + 1; heading >= 0 && i < edits.length; i++) {
-      const added = edits[i]?.added;
-      if (typeof added === 'string' && added.trim() !== '' && brought.has(withoutLinks(added))) last = i;
-    }
-    if (edits.slice(last + 1).every(isBlank) && heading >= 0) last = edits.length - 1;
-    return edits.filter(({ removed, added }, i) => {
-      if (removed !== null && added !== null) return isRelink(removed, added);
-      return (
-        i === heading ||
-        (i >= first && i <= last && (isBlank(edits[i]) || (added !== null && brought.has(withoutLinks(added)))))
-      );
+    const heading = edits.findIndex(
+      ({ added, removed }) => removed === null && /^#+ (.*)/.exec(added ?? '')?.[1]?.trim() === merged.heading.trim(),
+    );
+    let first = heading;
+    while (isBlank(edits[first - 1])) first--;
+    let last = Math.max(heading, edits.findLastIndex(isBrought));
+    if (edits.slice(last + 1).every(isBlank)) last = edits.length - 1;
+    return edits.filter((edit, i) => {
+      if (edit.removed !== null && edit.added !== null) return isRelink(edit.removed, edit.added, merged.names);
+      return heading >= 0 && i >= first && i <= last && (i === heading || isBlank(edit) || isBrought(edit));
     });
   });
+}
+
+/** Whether two lines differ only in links to one of `names`, each now another link or its own plain words. */
+function isRelink(old: string, next: string, names: readonly string[]): boolean {
+  let rest = next.trimEnd();
+  let position = 0;
+  for (const { 0: link, 1: name = '', 2: alias, index } of old.matchAll(WIKILINK)) {
+    if (!names.some((known) => looseName(known) === looseName(withoutExtension(name.trim())))) continue;
+    if (!rest.startsWith(old.slice(position, index))) return false;
+    rest = rest.slice(index - position);
+    const replacement = /^\[\[[^[\]]{1,1000}\]\]/.exec(rest)?.[0] ?? (alias ?? name).trim();
+    if (!rest.startsWith(replacement)) return false;
+    rest = rest.slice(replacement.length);
+    position = index + link.length;
+  }
+  return rest === old.slice(position).trimEnd();
 }

@@ -48,23 +48,31 @@ export function isLegacyName(name: string): boolean {
 }
 
 /** Oldest first. Links and folders are passed over, so nothing outside the trash is ever read. */
-export function readLegacyRecords(dir: string): LegacyRecord[] {
+export function readLegacyRecords(dir: string, onUnreadable: (name: string, why: string) => void): LegacyRecord[] {
   const trash = join(dir, TRASH);
   const names = new Set(
     entriesOf(trash).flatMap((entry) => (entry.isFile() && isLegacyName(entry.name) ? entry.name : [])),
   );
   if (names.size === 0 || lstatSync(trash).isSymbolicLink()) return [];
   const records = [...names].flatMap((name) => {
-    const json = name.endsWith(SUFFIX) ? parseRecord(readTextOrNull(join(trash, name)) ?? '') : null;
+    if (!name.endsWith(SUFFIX)) return [];
+    const json = parseRecord(readTextOrNull(join(trash, name)) ?? '');
     const record = json && recordOf(name, json);
-    const isSound = (copy: LegacyCopy): boolean =>
-      isPlainName(copy.path) && (copy.payload === null || names.has(copy.payload));
-    const copies = record ? [...record.deleted, ...record.edited] : [];
-    return record && copies.length > 0 && copies.every(isSound) ? [record] : [];
+    const fault = record ? faultIn(record, names) : 'is damaged, or of a kind or version that is not known';
+    if (fault) onUnreadable(name, `${join(trash, name)} ${fault}.`);
+    return record && !fault ? [record] : [];
   });
   const claimed = new Set(records.flatMap((record) => record.files));
   const loose = [...names].flatMap((name) => (claimed.has(name) ? [] : (looseRecord(name) ?? [])));
   return [...records, ...loose].sort((a, b) => compareText(a.time, b.time) || compareText(a.id, b.id));
+}
+
+function faultIn({ deleted, edited }: LegacyRecord, names: ReadonlySet<string>): string | null {
+  const copies = [...deleted, ...edited];
+  if (copies.length === 0) return 'names nothing to restore';
+  if (!copies.every(({ path }) => isPlainName(path))) return 'names a path outside its store';
+  const lost = copies.find(({ payload }) => payload !== null && !names.has(payload));
+  return lost ? `needs a saved copy of ${lost.path} that is missing, or is a link` : null;
 }
 
 export function readPayload(dir: string, name: string): Uint8Array {
@@ -138,7 +146,7 @@ function looseRecord(name: string): LegacyRecord | null {
   return {
     id: name,
     kind: 'loose',
-    label: `Trash ${backedUp ? `an old copy of ${backedUp}` : original}, with no record`,
+    label: `Trash ${backedUp ? `an old copy of ${backedUp}` : original}, with no usable record`,
     time: isoTime(timeOf(name)),
     deleted: [{ path, payload: name }],
     edited: [],

@@ -1,73 +1,109 @@
 import { join } from 'node:path';
 import { Refusal } from '../../core/errors.js';
-import { INDEX_FILE } from '../../core/memory/paths.js';
+import { parseNote } from '../../core/memory/note.js';
+import { INDEX_FILE, stemOf } from '../../core/memory/paths.js';
 import { type Change, type Plan, planOf } from '../../core/plans/plan.js';
 import { rebase } from '../../core/plans/rebase.js';
 import { lineTexts } from '../../core/text/diff.js';
-import { bytesOf, decode, sourceOf } from '../../core/text/source.js';
+import { bytesOf, concatBytes, decode, sameBytes, sourceOf } from '../../core/text/source.js';
 import { applySplices, insertLines } from '../../core/text/splice.js';
 import { statOrNull } from '../../disk/files.js';
 import type { Journal } from '../confine.js';
 import { TRASH } from '../record.js';
+import { addedTo } from '../swap.js';
 import { readCurrent } from '../undo.js';
-import { afterMerge, afterUnlink, findByHash, prefixWithHash } from './reconstruct.js';
+import { asText, unwindIndex, withLinesBack } from './index-versions.js';
+import { afterMerge, afterUnlink, findByHash } from './reconstruct.js';
 import { type LegacyCopy, type LegacyRecord, readPayload } from './records.js';
 
-// That tool read and wrote everything as UTF-8, and its hashes and line numbers assume so.
-const asText = (bytes: Uint8Array | null): string => Buffer.from(bytes ?? []).toString('utf8');
+interface Restoring {
+  readonly dir: string;
+  readonly record: LegacyRecord;
+  /** The index as this record's operation left it, if that is known, and its other versions. */
+  readonly index: ReturnType<typeof unwindIndex>;
+  readonly remarks: string[];
+}
+
 const asBytes = (text: string): Uint8Array => bytesOf(sourceOf(text));
 
-/** An ordinary plan, merged into the files as they are now. The record and its payloads stay where they are. */
-export function planLegacyRestore(journal: Journal, record: LegacyRecord): Plan {
-  const remarks: string[] = [];
+/**
+ * An ordinary plan, merged into the files as they are now. The record and its payloads stay where they are.
+ * `all` is that tool's records, oldest first, and `indexes` is what the index has been since.
+ */
+export function planLegacyRestore(
+  journal: Journal,
+  record: LegacyRecord,
+  all: readonly LegacyRecord[],
+  indexes: readonly Uint8Array[],
+): Plan {
+  const { dir } = journal;
+  const known = [...indexes, readCurrent(journal, INDEX_FILE)].map(asText);
+  const restoring: Restoring = { dir, record, index: unwindIndex(dir, all, record, known), remarks: [] };
+  const refusal = (why: string): Refusal =>
+    new Refusal('clash', `“${record.label}” cannot be undone without losing something: ${why}`);
   const change = (path: string, restore: (current: Uint8Array | null) => Uint8Array | null): Change => {
     const before = readCurrent(journal, path);
     try {
       return { path, before, after: restore(before) };
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code !== 'clash') throw error;
-      throw new Refusal('clash', `“${record.label}” cannot be undone without losing something: ${error.message}`);
+      throw error instanceof Refusal && error.code === 'clash' ? refusal(error.message) : error;
     }
   };
 
   const changes = record.deleted.map(({ path, payload }): Change => {
-    const saved = readPayload(journal.dir, payload ?? '');
-    const stats = statOrNull(join(journal.dir, TRASH, payload ?? ''));
+    const saved = readPayload(dir, payload ?? '');
+    const stats = statOrNull(join(dir, TRASH, payload ?? ''));
     const planned = change(path, (current) => rebase({ path, before: null, after: saved }, current));
     return stats && !planned.before
       ? { ...planned, traits: { mode: stats.mode & 0o777, mtimeMs: stats.mtimeMs } }
       : planned;
   });
-  for (const copy of record.edited)
-    changes.push(change(copy.path, (current) => restoreEdit(journal, record, copy, current, remarks)));
-  if (record.removedLines.length > 0)
-    changes.push(change(INDEX_FILE, (current) => restoreLines(record, current, remarks)));
-  return planOf(`Undo: ${record.label}`, changes, remarks);
+  for (const copy of record.edited) changes.push(change(copy.path, (current) => restoreEdit(restoring, copy, current)));
+  if (record.removedLines.length > 0) changes.push(change(INDEX_FILE, (current) => restoreLines(restoring, current)));
+  const [remark] = restoring.remarks;
+  if (remark && changes.every(({ before, after }) => sameBytes(before, after))) {
+    throw new Refusal('nothing-to-do', `Nothing of “${record.label}” can be taken back. ${remark}`);
+  }
+  return planOf(`Undo: ${record.label}`, changes, restoring.remarks);
+}
+
+/** Takes the file from `after` back to `before`, and keeps what has been written since. */
+function reverse(
+  { index }: Restoring,
+  path: string,
+  before: Uint8Array | null,
+  after: string,
+  current: Uint8Array,
+): Uint8Array | null {
+  const appended = before && after.endsWith('\n') && before.at(-1) === 10 ? addedTo(asBytes(after), current) : null;
+  // Bytes that were not UTF-8 came out of that tool mangled, and only the saved copy has them.
+  if (before && appended && decode(before).encoding !== 'utf-8') return concatBytes([before, appended]);
+  const history = (): string[][] => (path === INDEX_FILE ? index.versions.map(lineTexts) : []);
+  return after === asText(current) ? before : rebase({ path, before: asBytes(after), after: before }, current, history);
 }
 
 function restoreEdit(
-  journal: Journal,
-  record: LegacyRecord,
-  copy: LegacyCopy,
+  restoring: Restoring,
+  { path, payload }: LegacyCopy,
   current: Uint8Array | null,
-  remarks: string[],
 ): Uint8Array | null {
-  const { path, payload } = copy;
+  const { dir, record, index, remarks } = restoring;
   if (!current) {
     remarks.push(`${path} has been deleted since, and stays deleted.`);
     return null;
   }
-  const saved = payload === null ? null : readPayload(journal.dir, payload);
+  const saved = payload === null ? null : readPayload(dir, payload);
   const [before, now] = [asText(saved), asText(current)];
   let after: string | null;
   if (record.kind === 'wikilink') after = afterUnlink(before, record.detail);
-  else if (path === INDEX_FILE) after = findByHash(before, now, record.indexHashAfter, record.movedLine);
+  else if (path === INDEX_FILE) after = index.after ?? findByHash(before, now, record.indexHashAfter, record.movedLine);
   else {
-    const moved = { heading: record.detail, text: asText(readPayload(journal.dir, record.deleted[0]?.payload ?? '')) };
-    after = afterMerge(before, now, moved);
+    const [from] = record.deleted;
+    const text = asText(readPayload(dir, from?.payload ?? ''));
+    const { name } = parseNote('', sourceOf(text), { bytes: 0, mtimeMs: 0 });
+    after = afterMerge(before, now, { heading: record.detail, text, names: [stemOf(from?.path ?? ''), name ?? ''] });
   }
-  if (after === now) return saved;
-  if (after !== null) return rebase({ path, before: asBytes(after), after: saved }, current);
+  if (after !== null) return reverse(restoring, path, saved, after, current);
   remarks.push(
     `${path} has changed too much to tell that edit from later ones, so its old lines come back and none is removed.`,
   );
@@ -75,24 +111,28 @@ function restoreEdit(
 }
 
 /** A delete kept the lines that it took out of the index, and no copy of the file. */
-function restoreLines(record: LegacyRecord, current: Uint8Array | null, remarks: string[]): Uint8Array | null {
+function restoreLines(restoring: Restoring, current: Uint8Array | null): Uint8Array | null {
+  const { record, index, remarks } = restoring;
   if (!current) {
     remarks.push(`There is no ${INDEX_FILE} now, so the entries are not put back.`);
     return null;
   }
-  const now = asText(current);
-  const after = decode(current).encoding === 'utf-8' ? prefixWithHash(now, record.indexHashAfter) : null;
-  if (after !== null) {
-    const lines = after.split('\n');
-    for (const { index, text } of record.removedLines) lines.splice(index, 0, text);
-    return rebase({ path: INDEX_FILE, before: asBytes(after), after: asBytes(lines.join('\n')) }, current);
-  }
   const source = decode(current);
-  const present = new Set(lineTexts(source.text));
-  const missing = record.removedLines
-    .map(({ text }) => text.replace(/^\ufeff|\r$/g, ''))
-    .filter((text) => !present.has(text));
+  const entries: string[][] = [];
+  for (const { text } of record.removedLines) {
+    if (entries.length === 0 || /^\S/.test(text)) entries.push([]);
+    entries.at(-1)?.push(text.replace(/^\ufeff|\r$/g, ''));
+  }
+  // Claude may have listed the note again, in other words.
+  const isListedAnew = ([first = '']: string[]): boolean => {
+    const mark = /\]\([^()]+\)/.exec(first)?.[0] ?? first;
+    return source.text.includes(mark) && !index.after?.includes(mark);
+  };
+  const missing = entries.filter((entry) => !isListedAnew(entry));
+  if (index.after !== null && missing.length === entries.length && source.encoding === 'utf-8') {
+    return reverse(restoring, INDEX_FILE, asBytes(withLinesBack(index.after, record)), index.after, current);
+  }
   if (missing.length === 0) return current;
   remarks.push(`${INDEX_FILE} has been rewritten since, so the entries go at its end.`);
-  return applySplices(source, [insertLines(source.text, source.text.length, missing)]);
+  return applySplices(source, [insertLines(source.text, source.text.length, missing.flat())]);
 }
