@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { assertRefused, indexed, lines, notes } from '../support/changes.mjs';
@@ -216,4 +216,13 @@ describe('a real clash is refused by name and loses nothing', () => {
     writeFiles(store.dir, { 'MEMORY.md': store.text().replace('mine', 'theirs') });
     await assertRefused(store, () => store.undo(id), 'clash', /theirs”\.$/);
   });
+});
+
+test('an index of many lines is restored beside a new one of many lines', async () => {
+  const numbered = (word) => Array.from({ length: 40_000 }, (_, i) => `- ${word} ${i}\n`).join('');
+  const store = indexed(numbered('old'));
+  await store.change({ kind: 'delete-all' });
+  writeFileSync(join(store.dir, 'MEMORY.md'), numbered('new'));
+  await store.undo();
+  assert.deepEqual(store.text().split('\n').sort(), (numbered('old') + numbered('new')).split('\n').sort());
 });

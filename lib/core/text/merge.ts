@@ -1,4 +1,4 @@
-import { addTo } from '../collections.js';
+import { addTo, memoise } from '../collections.js';
 import { align, gapsBetween } from './align.js';
 import { endsWithBreak, lineBreakOf, sliceOf, splitLines } from './lines.js';
 import { mergeWords, pairEditedLines } from './merge-line.js';
@@ -60,10 +60,13 @@ export function mergeText(base: Source, edited: Source, current: Source, history
 
   const [anchored, known] = [new Set(theirs.anchor), new Set(theirs.target)];
   const isWanted = duplicateFilter(currentTexts, known, () => [textsOf(editedLines), ...history()]);
+  // For each place in the base, the place in `current` just after the last line above it that survives.
+  const starts = [0];
+  for (const at of theirs.anchor) starts.push(at >= 0 ? at + 1 : (starts.at(-1) ?? 0));
   const insertions = new Map<number, MergeLine[]>();
   for (const gap of gapsBetween(ours.anchor, editedLines.length)) {
     if (gap.newStart === gap.newEnd) continue;
-    const from = (theirs.anchor.slice(0, gap.start).findLast((at) => at >= 0) ?? -1) + 1;
+    const from = starts[gap.start] ?? 0;
     let to = from;
     while (to < currentTexts.length && !anchored.has(to)) to++;
     const [fresh, others] = [editedLines.slice(gap.newStart, gap.newEnd), currentTexts.slice(from, to)];
@@ -188,13 +191,14 @@ function duplicateFilter(
 /** For each of our lines, how many of the other side's lines at the same place go before it. */
 function placeAmong(ours: readonly string[], theirs: readonly string[], history: History): number[] {
   if (ours.length === 0 || theirs.length === 0) return ours.map(() => 0);
-  const versions = history().map((lines) => {
-    const positions = new Map(lines.map((text, i) => [text, i]));
-    return (text: string): number | undefined => (text.trim() === '' ? undefined : positions.get(text));
-  });
+  // Only a version that holds lines of both sides can order them. Leaving out the rest keeps this linear.
+  const versions = history()
+    .map(positionsIn)
+    .filter((positions) => [ours, theirs].every((side) => side.some((text) => positions.has(text))));
+  const comparable = theirs.flatMap((text, at) => (versions.some((positions) => positions.has(text)) ? at : []));
   const precedes = (other: string, text: string): boolean | undefined => {
-    for (const positionOf of versions) {
-      const [a, b] = [positionOf(other), positionOf(text)];
+    for (const positions of versions) {
+      const [a, b] = [positions.get(other), positions.get(text)];
       if (a !== undefined && b !== undefined) return a < b;
     }
     return undefined;
@@ -202,12 +206,19 @@ function placeAmong(ours: readonly string[], theirs: readonly string[], history:
   // Indented lines continue the line above them, so ours must not come between.
   let place = 0;
   while (/^\s+\S/.test(theirs[place] ?? '') && precedes(theirs[place] ?? '', ours[0] ?? '') === undefined) place++;
+  let next = 0;
   return ours.map((text) => {
-    for (let at = place; at < theirs.length; at++) {
-      const verdict = precedes(theirs[at] ?? '', text);
+    const isKnown = versions.some((positions) => positions.has(text));
+    for (let i = next; isKnown && i < comparable.length; i++) {
+      const at = comparable[i] ?? 0;
+      const verdict = at < place || precedes(theirs[at] ?? '', text);
       if (verdict === false) break;
-      if (verdict) place = at + 1;
+      if (verdict) [place, next] = [Math.max(place, at + 1), i + 1];
     }
     return place;
   });
 }
+
+const positionsIn = memoise(
+  (lines: readonly string[]) => new Map(lines.flatMap((text, i) => (text.trim() === '' ? [] : [[text, i] as const]))),
+);

@@ -78,8 +78,10 @@ function reverse(
   const appended = before && after.endsWith('\n') && before.at(-1) === 10 ? addedTo(asBytes(after), current) : null;
   // Bytes that were not UTF-8 came out of that tool mangled, and only the saved copy has them.
   if (before && appended && decode(before).encoding !== 'utf-8') return concatBytes([before, appended]);
-  const history = (): string[][] => (path === INDEX_FILE ? index.versions.map(lineTexts) : []);
-  return after === asText(current) ? before : rebase({ path, before: asBytes(after), after: before }, current, history);
+  const versions = path === INDEX_FILE ? index.versions.map(lineTexts) : [];
+  return after === asText(current)
+    ? before
+    : rebase({ path, before: asBytes(after), after: before }, current, () => versions);
 }
 
 function restoreEdit(
