@@ -75,7 +75,12 @@ describe('adding to a full index', () => {
     assert.deepEqual([preview.droppedLines, preview.demoted], [['- fact 199'], []]);
   });
 
-  test('a batch does not push other memories out', async () => {
+  test('a batch of memories that were cut off all come to load', async () => {
+    const store = indexed(lines(...FULL.slice(1), '- [C](c.md)', 'See [A](a.md) and [B](b.md).'));
+    assert.deepEqual((await store.preview(add('a.md', 'b.md'))).demoted, [{ file: 'c.md', reach: 'past-cutoff' }]);
+  });
+
+  test('a batch of orphans does not push other memories out', async () => {
     const { remarks, demoted } = await indexed(lines(...FULL.slice(1), '- [C](c.md)')).preview(add('a.md', 'b.md'));
     assert.match(remarks.join(), /2 lines .* below the cutoff/);
     assert.deepEqual(

@@ -59,12 +59,11 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
   const { reach } = projectStore(store, plan.changes);
   const isLost = ({ file }: { file: string }): boolean => reach.get(file) === 'past-cutoff';
   if (!additions.some(isLost)) return plan;
-  // A pointer below the cutoff does nothing, so it goes to the top. A batch does so only if it pushes no other out.
+  // A pointer below the cutoff does nothing, so it goes to the top. A batch of orphans does so only if it pushes no other out.
   const top = topOfIndex(store, index);
   const lifted = planFor(additions.map((addition) => (isLost(addition) ? { ...addition, offset: top } : addition)));
-  return additions.length === 1 || effectsOf(store, projectStore(store, lifted.changes)).demoted.length === 0
-    ? lifted
-    : plan;
+  if (additions.length === 1 || additions.every(({ file }) => store.reach.get(file) === 'past-cutoff')) return lifted;
+  return effectsOf(store, projectStore(store, lifted.changes)).demoted.length === 0 ? lifted : plan;
 }
 
 export function titleOf(note: Note): string {
