@@ -1,5 +1,6 @@
 import type { IndexVerdict } from '../core/api.js';
 import { messageOf, Refusal } from '../core/errors.js';
+import type { Meter } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { checkStore } from '../core/rules/check.js';
@@ -64,9 +65,12 @@ export function daysUntilSwept({ location, survey, journal }: OpenStore): number
   return Math.max(0, Math.ceil(survey.retentionDays - (journal.host.now() - location.provenAt) / DAY_MS));
 }
 
-/** Null when no index would be sent. */
 export function indexVerdict({ store }: OpenStore): IndexVerdict | null {
-  const { lastLoadedLine, truncated, loadedLines } = store.load.meter;
+  return verdictOf(store.load.meter);
+}
+
+/** Null when no index would be sent. */
+export function verdictOf({ lastLoadedLine, truncated, loadedLines }: Meter): IndexVerdict | null {
   return loadedLines === 0 ? null : { lastLoadedLine, truncated, loadedLines };
 }
 

@@ -3,6 +3,7 @@ import { causeOf, codeOf } from '../disk/files.js';
 import { packageVersion } from '../disk/package.js';
 import { checkCommand } from './check.js';
 import { COMMON_FLAGS, type Command, EXIT, parseArguments } from './command.js';
+import { contextCommand } from './context.js';
 import { deleteCommand } from './delete.js';
 import { printHelp, usageOf } from './help.js';
 import { listCommand } from './list.js';
@@ -16,6 +17,7 @@ import { undoCommand } from './undo.js';
 const COMMANDS: readonly Command[] = [
   serveCommand,
   checkCommand,
+  contextCommand,
   listCommand,
   searchCommand,
   deleteCommand,

@@ -6,6 +6,8 @@ export const INDEX_WARNING = { lines: 160, units: 20_000 } as const;
 export const INDEX_TARGET = { lines: 140, units: 17_500 } as const;
 /** Claude Code skips a larger index altogether. */
 export const INDEX_MAX_BYTES = 4 * 1024 * 1024;
+/** It skips a larger instruction file too. */
+export const INSTRUCTION_MAX_BYTES = INDEX_MAX_BYTES;
 
 /** This program's own limits, far above real use. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;

@@ -1,11 +1,14 @@
 import { messageOf } from '../errors.js';
 import { isRecord } from '../json.js';
 
-/** The keys that decide where memory is and how long transcripts last. Other values are never kept: they can hold keys. */
+/** The keys that decide what loads and how long transcripts last. Other values are never kept: they can hold keys. */
 export interface Settings {
   readonly autoMemoryEnabled?: boolean;
   readonly autoMemoryDirectory?: string;
   readonly cleanupPeriodDays?: number;
+  readonly claudeMdExcludes?: readonly string[];
+  /** Whether CLAUDE.md, AGENTS.md or both load. Only the user's own file is asked. */
+  readonly instructionFiles?: unknown;
   /** `CLAUDE_CODE_DISABLE_AUTO_MEMORY` in the `env` block. */
   readonly disableVariable?: string;
 }
@@ -40,12 +43,23 @@ export function parseSettings(file: string, text: string): SettingsLayer {
   if (!isRecord(json)) return voided('it is not a JSON object');
   for (const [key, fits] of Object.entries(SHAPES))
     if (key in json && !fits(json[key])) return voided(`${key} has a bad value`);
-  const { autoMemoryEnabled, autoMemoryDirectory, cleanupPeriodDays } = json as Settings;
+  const { autoMemoryEnabled, autoMemoryDirectory, cleanupPeriodDays, claudeMdExcludes } = json as Settings;
+  const instructionFiles = ['pluginConfigs', 'agents-md@builtin', 'options', 'instructionFiles'].reduce<unknown>(
+    (value, key) => (isRecord(value) ? value[key] : undefined),
+    json,
+  );
   const variable = isRecord(json.env) ? json.env[DISABLE_VARIABLE] : undefined;
   const disableVariable = variable === undefined ? undefined : String(variable);
   return {
     file,
-    settings: { autoMemoryEnabled, autoMemoryDirectory, cleanupPeriodDays, disableVariable },
+    settings: {
+      autoMemoryEnabled,
+      autoMemoryDirectory,
+      cleanupPeriodDays,
+      claudeMdExcludes,
+      instructionFiles,
+      disableVariable,
+    },
     voidedBy: null,
   };
 }

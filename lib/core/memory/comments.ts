@@ -62,22 +62,25 @@ export function blockComments(text: string): Range[] {
   return (lexedBlocks(text) ?? scannedBlocks(text)).flatMap((block) => commentsIn(text, block));
 }
 
-/** The blocks that open with a comment, or null for a text that the lexer cannot read in reasonable time. */
-function lexedBlocks(text: string): Range[] | null {
+/** The block tokens of LF-only text, or null for one that the lexer cannot read in reasonable time. */
+export function lexBlocks(text: string, tokenizer = new LocatingTokenizer()): Token[] | null {
   if (text.length > MAX_LEXED_UNITS || LONG_GAP.test(text)) return null;
-  const tokenizer = new LocatingTokenizer();
   try {
-    return new ShallowLexer({ ...getDefaults(), gfm: false, tokenizer })
-      .blockTokens<Token[]>(text, [])
-      .flatMap((token) => {
-        const remaining = tokenizer.remaining.get(token);
-        if (remaining === undefined || !token.raw.trimStart().startsWith('<!--')) return [];
-        return [{ start: text.length - remaining, end: text.length - remaining + token.raw.length }];
-      });
+    return new ShallowLexer({ ...getDefaults(), gfm: false, tokenizer }).blockTokens<Token[]>(text, []);
   } catch (error) {
     if (error instanceof TooCostly) return null;
     throw error;
   }
+}
+
+/** The blocks that open with a comment. */
+function lexedBlocks(text: string): Range[] | undefined {
+  const tokenizer = new LocatingTokenizer();
+  return lexBlocks(text, tokenizer)?.flatMap((token) => {
+    const remaining = tokenizer.remaining.get(token);
+    if (remaining === undefined || !token.raw.trimStart().startsWith('<!--')) return [];
+    return [{ start: text.length - remaining, end: text.length - remaining + token.raw.length }];
+  });
 }
 
 /** A linear stand-in for the lexer: comments that open a line, outside fenced code. */

@@ -60,8 +60,14 @@ export function loadIndex(file: string, strip: boolean): Load {
   return { meter, text, start, end: truncated ? lastLoaded + 1 : file.length, comments: body.comments };
 }
 
+/** An instruction file loses its frontmatter, which ends at `start`, and its block comments, but is never cut. */
+export function stripInstructions(file: string): { start: number; text: string } {
+  const start = frontmatterEnd(file);
+  return { start, text: withoutComments(file, start).text.trim() };
+}
+
 /** About four ASCII characters to a token, two of other alphabets, and one of CJK or emoji. */
-function estimateTokens(text: string): number {
+export function estimateTokens(text: string): number {
   let tokens = 0;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);

@@ -1,0 +1,45 @@
+import { join, resolve } from 'node:path';
+import type { IndexVerdict } from '../core/api.js';
+import { Refusal } from '../core/errors.js';
+import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
+import { slugOf } from '../core/loading/slug.js';
+import type { Load } from '../core/memory/load.js';
+import { isFolder, realPath } from '../disk/files.js';
+import { configDir, expandHome, type Host } from '../disk/host.js';
+import { type Chain, readChain } from '../disk/instructions.js';
+import { findLayout } from '../disk/layout.js';
+import { placeAt } from '../disk/projects.js';
+import { settingsReader } from '../disk/settings.js';
+import { storeReader } from '../disk/store-reader.js';
+import { verdictOf } from './check.js';
+
+/** All that a session is given at its start. */
+export interface SessionContext extends Chain {
+  readonly cwd: string;
+  /** Null when auto memory is off. */
+  readonly memoryDir: string | null;
+  readonly load: Load | null;
+  readonly index: IndexVerdict | null;
+  /** Settings files that Claude Code ignores whole. */
+  readonly voidedSettings: readonly string[];
+}
+
+/** `read` is a file, from the starting folder, that the session goes on to read. */
+export function predictContext(host: Host, folder: string, read: string | null): SessionContext {
+  const cwd = realPath(resolve(host.cwd, expandHome(folder, host.home)));
+  if (!isFolder(cwd)) throw new Refusal('bad-input', `“${folder}” is not a folder.`);
+  const place = placeAt(cwd);
+  const layers = settingsReader(host)(place);
+  const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root);
+  const dir = host.root
+    ? (findLayout(host).onlyFolder ?? join(findLayout(host).projectsDir, name, 'memory'))
+    : resolve(customMemoryDirectory(layers, host.home) ?? join(configDir(host), 'projects', name, 'memory'));
+  const memoryDir = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) ? dir : null;
+  const chain = readChain(host, place, layers, read === null ? null : resolve(cwd, expandHome(read, host.home)));
+
+  // An index that an instruction file imports is sent once, in full, as that import.
+  const isImported = chain.atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, 'MEMORY.md')));
+  const load = memoryDir && !isImported ? storeReader(realPath(memoryDir), 'session', host.sandbox)().load : null;
+  const voidedSettings = layers.flatMap(({ file, voidedBy }) => (voidedBy ? file : []));
+  return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter), voidedSettings };
+}
