@@ -1,6 +1,6 @@
 import type { FileView, LinkView } from '../../lib/core/api.js';
 import { groupBy } from '../../lib/core/collections.js';
-import { parseDocument } from '../../lib/core/memory/document.js';
+import { openFence } from '../../lib/core/memory/document.js';
 import { splitLines } from '../../lib/core/text/lines.js';
 import { type Child, classes, h } from '../dom.js';
 import { renderMarkdown } from '../markdown/render.js';
@@ -47,10 +47,14 @@ export async function renderedDocument(options: DocumentOptions): Promise<HTMLEl
   const start = load ? load.start : view.bodyStart;
   const end = cutoff && load ? load.end : text.length;
   const loaded = await renderMarkdown({ text, links, start, end }, drawLink);
+  // If the cutoff falls inside a code block, the part below it has to open the block again.
   const rest =
     loaded &&
     cutoff &&
-    (await renderMarkdown({ text, links, start: end, end: text.length, prefix: openFenceAt(text, end) }, drawLink));
+    (await renderMarkdown(
+      { text, links, start: end, end: text.length, prefix: openFence(text.slice(0, end)) },
+      drawLink,
+    ));
   if (!loaded || (cutoff && !rest)) {
     return h(
       'div',
@@ -64,17 +68,6 @@ export async function renderedDocument(options: DocumentOptions): Promise<HTMLEl
     start > 0 &&
     h('pre', { class: 'unloaded dropped', title: 'Dropped as frontmatter' }, text.slice(0, start).trim());
   return h('div', null, header, loaded, cutoff && [cutoffRule(cutoff), h('div', { class: 'unloaded' }, rest)]);
-}
-
-/** If the cutoff falls inside a code block, the part below it has to open the block again. */
-function openFenceAt(text: string, offset: number): string {
-  const probe = parseDocument(`${text.slice(0, offset)}\nprobe`).lines.at(-1);
-  return probe?.kind === 'code'
-    ? (text
-        .slice(0, offset)
-        .match(/```+|~~~+/g)
-        ?.at(-1) ?? '')
-    : '';
 }
 
 export function sourceDocument({ store, view, cutoff, line: wanted }: DocumentOptions): HTMLElement {

@@ -11,7 +11,7 @@ import { reachTag } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
 import { windowList } from '../widgets/window-list.js';
 import { REACH } from '../wording.js';
-import { arrange, ORDERS, type Row, titleOf } from './memory-rows.js';
+import { arrange, ORDERS, plainText, type Row, titleOf } from './memory-rows.js';
 
 const UNTYPED = 'no type';
 
@@ -190,7 +190,12 @@ export function memoryListView(first: Context): View {
           'data-key': `open:${file}`,
           onclick,
         },
-        h('span', { class: 'name' }, titleOf(row), h('span', { class: 'muted' }, row.hook ?? row.description)),
+        h(
+          'span',
+          { class: 'name' },
+          titleOf(row),
+          h('span', { class: 'muted' }, plainText(row.hook ?? row.description ?? '')),
+        ),
         row.reach !== 'loaded' && reachTag(row.reach),
         h('span', { class: 'figure' }, ORDERS[choices.order]?.figure?.(row) ?? (row.isHub ? 'hub' : row.type)),
       ),

@@ -29,8 +29,13 @@ export const ORDERS: Readonly<Record<string, Order>> = {
   'least-linked': { label: 'Least linked', compare: (a, b) => a.inbound - b.inbound, figure: inbound },
 };
 
+/** For one-line rows, where Markdown's marks would be noise. */
+export function plainText(markdown: string): string {
+  return markdown.replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1').replace(/`|\*\*|\[\[|\]\]/g, '');
+}
+
 export function titleOf({ title, name, file }: MemorySummary): string {
-  const label = title?.replace(/`|\*\*/g, '').trim();
+  const label = plainText(title ?? '').trim();
   return label && !isMarkdown(label) ? label : (name ?? stemOf(file));
 }
 
@@ -39,7 +44,7 @@ export function arrange(memories: readonly MemorySummary[], order: Order | undef
   if (order?.compare) return memories.toSorted(order.compare);
   const headingOf = ({ section, reach }: MemorySummary): string => {
     if (section === null) return reach === 'archived' ? 'Archive' : 'Not in the index';
-    return section === INDEX_FILE ? 'In the index' : section.replace(/`|\*\*/g, '');
+    return section === INDEX_FILE ? 'In the index' : plainText(section);
   };
   return [...groupBy(memories, headingOf)].flatMap(([heading, members]) => [{ heading, members }, ...members]);
 }

@@ -148,7 +148,10 @@ function aimOf(store, request) {
       const spans = links.filter(isEntry).map((link) => spanOf(store, link));
       /** @param {Link} link */
       const goes = ({ holder, line }) => spans.some((s) => s.file === holder && s.first <= line && line <= s.last);
-      return { removed: request.items, links: request.unlink ? links : links.filter(goes) };
+      /** @param {Link} link */
+      const isListed = (link) => !isEntry(link) && store.pointersTo.get(link.file ?? '')?.some(({ entry }) => entry);
+      const spare = [...store.links.values()].flat().filter((link) => goes(link) && isListed(link));
+      return { removed: request.items, links: [...(request.unlink ? links : links.filter(goes)), ...spare] };
     }
     case 'delete-all':
       return { removed: [...contentsOf(store).keys()] };

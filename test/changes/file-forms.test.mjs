@@ -112,7 +112,11 @@ describe('what a file is apart from its bytes', { skip: process.platform === 'wi
     const store = indexed(lines(A, B), { 'a.md': 'One.\n', 'b.md': 'Two.\n' });
     const outside = folder({ 'far.md': 'See [[b]].\n' });
     symlinkSync(outside, join(store.dir, 'team'));
-    const expected = { 'a.md': 'One.\n\n## B\n\nTwo.\n', 'b.md': null, 'MEMORY.md': lines(A) };
+    const expected = {
+      'a.md': 'One.\n\n## B\n\nFrom its entry in MEMORY: naïve\n\nTwo.\n',
+      'b.md': null,
+      'MEMORY.md': lines(A),
+    };
     const { brokenLinks } = await assertChange(store, { kind: 'merge', from: 'b.md', into: 'a.md' }, expected);
     assert.deepEqual(
       brokenLinks.map(({ file }) => file),

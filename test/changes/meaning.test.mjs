@@ -121,3 +121,98 @@ test('a new description goes under the name', () => {
     { 'a.md': note('a') },
   );
 });
+
+describe('delete', () => {
+  const remove = (...items) => ({ kind: 'delete', items });
+
+  test('takes a hook that mentions a note with its own entry, or one that goes too', async () => {
+    const index = lines('- [A](a.md) — supersedes [B](b.md)', '- [B](b.md)', '- [C](c.md)');
+    await assertChange(indexed(index), remove('a.md'), {
+      'MEMORY.md': lines('- [B](b.md)', '- [C](c.md)'),
+      'a.md': null,
+    });
+    await assertChange(indexed(index), remove('a.md', 'b.md'), {
+      'MEMORY.md': '- [C](c.md)\n',
+      'a.md': null,
+      'b.md': null,
+    });
+  });
+
+  test('leaves a sentence that opens with the file’s name', () =>
+    assertChange(indexed('- `a.md` in the repository is for the team\n'), remove('a.md'), { 'a.md': null }));
+
+  test('takes an entry that links by reference', async () => {
+    const store = indexed(
+      lines('- [Alpha][x] — first', '- [Gone][] — dead', '- [B]', '', '[x]: a.md', '[gone]: gone.md', '[b]: b.md'),
+    );
+    assert.deepEqual(
+      (await store.findings('dangling-pointer')).map(({ target }) => target),
+      ['gone.md'],
+    );
+    assert.deepEqual(
+      (await store.findings('orphan')).map(({ file }) => file),
+      ['c.md'],
+    );
+    await assertChange(store, remove('a.md'), {
+      'MEMORY.md': store.text().replace('- [Alpha][x] — first\n', ''),
+      'a.md': null,
+    });
+  });
+});
+
+test('a merge keeps what only the index said, sinks headings, and breaks no command or fence', async () => {
+  const store = storeWith({
+    'MEMORY.md': lines('- [A](a.md) — a', '- [B](b.md) — never without a backup', '  - staging is on 5433'),
+    'a.md': 'Run `cat b.md | pandoc`.\n```\nopen\n',
+    'b.md': '# Title\n## Part\nText\n',
+  });
+  const merged = lines(
+    'Run `cat b.md | pandoc`.',
+    '```',
+    'open',
+    '```',
+    '',
+    '## B',
+    '',
+    'From its entry in MEMORY: never without a backup',
+    '  - staging is on 5433',
+    '',
+    '### Title',
+    '#### Part',
+    'Text',
+  );
+  await assertChange(
+    store,
+    { kind: 'merge', from: 'b.md', into: 'a.md' },
+    { 'MEMORY.md': '- [A](a.md) — a\n', 'a.md': merged, 'b.md': null },
+  );
+});
+
+test('a new pointer is not filed under a heading for what is over', () => {
+  const index = lines('## Active', '- fact', '## Archived', '- [B](b.md)');
+  return assertChange(
+    indexed(index),
+    { kind: 'add-pointers', items: [{ file: 'a.md' }] },
+    { 'MEMORY.md': `- [A](a.md) — About a\n${index}` },
+  );
+});
+
+test('subscripts, routes and shell tests in prose are not dead links, and a name is found in unspaced text', async () => {
+  const store = storeWith({
+    'MEMORY.md': 'x[[1]], res[[i]], pages/[[...slug]], [[$a == b]], [[-n $X]], と[[gone]]\n详见架构说明.md\n',
+    '架构说明.md': note('arch'),
+  });
+  assert.deepEqual(
+    (await store.findings('dangling-pointer')).map(({ target }) => target),
+    ['gone'],
+  );
+  assert.deepEqual(await store.findings('orphan'), []);
+});
+
+test('a dead link in a short note’s list is no error', async () => {
+  const store = indexed('- [N](n.md)\n', { 'n.md': lines('Answer in English.', '- [[a]]', '- [[unwritten]]') });
+  assert.deepEqual(
+    (await store.findings('dangling-pointer')).map(({ severity }) => severity),
+    ['warning'],
+  );
+});

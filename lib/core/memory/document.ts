@@ -26,3 +26,9 @@ export function lineText(document: Document, line: number): string {
   const found = document.lines[line - 1];
   return found ? sliceOf(document.text, found) : '';
 }
+
+/** The marks of a code fence that is still open at the end of the text, or nothing. */
+export function openFence(text: string): string {
+  const isOpen = parseDocument(`${text}\nprobe`).lines.at(-1)?.kind === 'code';
+  return isOpen ? (text.match(/```+|~~~+/g)?.at(-1) ?? '') : '';
+}

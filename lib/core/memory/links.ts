@@ -1,9 +1,10 @@
 import { addTo } from '../collections.js';
 import { lineNumberAt, type Range } from '../text/lines.js';
 import type { BlockLine } from './blocks.js';
+import { type Definitions, readDefinitions, readReference } from './references.js';
 
-/** `[label](target)`, `[[target|label]]`, or a file name standing bare or in backticks. */
-export type LinkKind = 'markdown' | 'wiki' | 'name';
+/** `[label](target)`, `[label][reference]`, `[[target|label]]`, or a file name standing bare or in backticks. */
+export type LinkKind = 'markdown' | 'reference' | 'wiki' | 'name';
 
 export interface Link extends Range {
   readonly kind: LinkKind;
@@ -25,6 +26,9 @@ export interface Inlines {
 type Found = Omit<Link, 'line' | 'leads'>;
 
 const WIKILINK = /\[\[([^[\]\r\n]{1,300})\]\](?!\()/y;
+/** A shell test, a catch-all route or a matrix; and what follows a variable, as in R's `x[[i]]`. */
+const LOOKS_LIKE_CODE = /^(?:\$|-[a-z] |\.\.\.\w|\d+, ?\d)/;
+const SUBSCRIPT = /^(?!(?:user|feedback|project|reference)_)[\w +]+$/;
 const NAME_CHARACTER = /[\p{L}\p{N}\p{M}_\-./\\~+%]/u;
 const MAX_NAME = 300;
 const MAX_NESTED_PARENTHESES = 3;
@@ -33,11 +37,12 @@ const MAX_NESTED_PARENTHESES = 3;
 export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines {
   const links: Link[] = [];
   const codeSpans: Range[] = [];
-  for (const { start, end } of paragraphsOf(lines)) {
+  const definitions = readDefinitions(text, lines);
+  for (const { start, end } of paragraphsOf(lines, definitions)) {
     const paragraph = text.slice(start, end);
     if (!/[[`]|\.md/i.test(paragraph)) continue;
     const shift = (range: Range): Range => ({ start: range.start + start, end: range.end + start });
-    const scanned = scanParagraph(paragraph);
+    const scanned = scanParagraph(paragraph, definitions);
     for (const span of scanned.codeSpans) codeSpans.push(shift(span));
     for (const found of scanned.links) {
       const range = shift(found);
@@ -55,11 +60,12 @@ export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines 
 }
 
 /** Code spans and labels can wrap, so lines that continue one another are scanned together. */
-function paragraphsOf(lines: readonly BlockLine[]): Range[] {
+function paragraphsOf(lines: readonly BlockLine[], definitions: Definitions): Range[] {
   const paragraphs: { start: number; end: number }[] = [];
   let open: { end: number } | undefined;
   for (const line of lines) {
-    if (line.kind === 'text' && open) open.end = line.end;
+    if (definitions.lines.has(line)) open = undefined;
+    else if (line.kind === 'text' && open) open.end = line.end;
     else if (['blank', 'code', 'comment', 'rule'].includes(line.kind)) open = undefined;
     else {
       paragraphs.push({ start: line.content, end: line.end });
@@ -69,7 +75,7 @@ function paragraphsOf(lines: readonly BlockLine[]): Range[] {
   return paragraphs;
 }
 
-function scanParagraph(text: string): { links: Found[]; codeSpans: Range[] } {
+function scanParagraph(text: string, definitions: Definitions): { links: Found[]; codeSpans: Range[] } {
   const links: Found[] = [];
   const codeSpans: Range[] = [];
   const openers: number[] = [];
@@ -102,7 +108,12 @@ function scanParagraph(text: string): { links: Found[]; codeSpans: Range[] } {
       } else openers.push(at);
     } else if (mark === ']') {
       const opener = openers.pop();
-      const link = opener !== undefined && text[at + 1] === '(' ? readLink(text, opener, at) : null;
+      const link =
+        opener === undefined
+          ? null
+          : text[at + 1] === '('
+            ? readLink(text, opener, at)
+            : referenceLink(text, opener, at, definitions);
       if (link) {
         // What a label names is not pointed at.
         while ((links.at(-1)?.start ?? -1) > link.start) links.pop();
@@ -135,6 +146,7 @@ function readWikilink(text: string, start: number): Found | null {
   const inner = WIKILINK.exec(text)?.[1];
   // Shell tests, character classes and array subscripts open this way.
   if (!inner || /^[\s:"']/.test(inner)) return null;
+  if (LOOKS_LIKE_CODE.test(inner) || (/[A-Za-z\d)]/.test(text.charAt(start - 1)) && SUBSCRIPT.test(inner))) return null;
   const bar = inner.indexOf('|');
   const target = (inner.split(/\\?\||#/)[0] ?? '').trimEnd();
   if (target === '') return null;
@@ -161,6 +173,20 @@ function readLink(text: string, opener: number, closer: number): Found | null {
   const targetRange = { start: from + lead.length, end: from + lead.length + target.length };
   const start = text[opener - 1] === '!' ? opener - 1 : opener;
   return { kind: 'markdown', start, end, target, targetRange, label: text.slice(opener + 1, closer) };
+}
+
+/** Its target is written elsewhere, so `targetRange` is empty. */
+function referenceLink(text: string, opener: number, closer: number, definitions: Definitions): Found | null {
+  const { end, target } = readReference(text, opener, closer, definitions) ?? {};
+  if (!end || !target) return null;
+  return {
+    kind: 'reference',
+    start: opener,
+    end,
+    target,
+    targetRange: { start: end, end },
+    label: text.slice(opener + 1, closer),
+  };
 }
 
 function readName(text: string, floor: number, end: number): Found | null {

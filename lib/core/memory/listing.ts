@@ -40,7 +40,8 @@ const SEPARATOR = /^[ \t\u00a0]*(?:[—–―:：→]|--?(?=\s|$))[ \t\u00a0]*/;
 const JOINER = /(?:([·•|・])|[,;/+&、，]|\band)\s*([*_]{0,2})$/;
 const JOINER_REACH = 16;
 /** What may stand before an entry's link without making a sentence of it: a few words and a colon or arrow, a date, a tag. */
-const LABEL = /^(?:(?:[^\s.!?。]+ ){0,4}[^\s.!?。]+ ?(?:[:：→—–]|-?>| -)|\d{4}-\d\d-\d\d|\[[^\]]+\]|\([^)]+\))$/;
+const LABEL =
+  /^(?:(?:[^\s.!?。]+ ){0,4}[^\s.!?。]+ ?(?:[:：→—–]|-?>| -)|\d{4}-\d\d-\d\d|\[[^\]]+\]|\([^)]+\)|【[^】]+】|（[^）]+）)$/;
 const MAX_LABEL = 60;
 
 export function readListing(file: string, document: Document, links: readonly StoreLink[]): Listing {
@@ -130,7 +131,9 @@ function entriesOn(
   const isLabelled = isList
     ? /[:：]$/.test(lead) || LABEL.test(lead)
     : LABEL.test(lead) && (standsAlone(first) || isAside);
-  const opensItem = line.kind === 'item' && (first.leads || isLabelled);
+  // A file name can be the subject of a sentence, as in "`notes.md` is for the team".
+  const isSubject = first.kind === 'name' && !standsAlone(first) && !isList && !isAside;
+  const opensItem = line.kind === 'item' && ((first.leads && !isSubject) || isLabelled);
   if (!opensItem && !(line.kind === 'text' && line.depth === 0 && first.leads && standsAlone(first))) return entries;
 
   let open = { link: first, start: first.start - (linkEnd(first) - first.end) };

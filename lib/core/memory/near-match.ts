@@ -74,7 +74,7 @@ function closeness(a: Spelling, b: Spelling): number {
 
 /** One letter added, dropped or changed, or two swapped. */
 function isTypo(a: string, b: string): boolean {
-  if (Math.min(a.length, b.length) < 5) return false;
+  if (Math.max(a.length, b.length) < 5) return false;
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   const restMatches = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB);

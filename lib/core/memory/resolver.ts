@@ -1,5 +1,5 @@
 import { addTo } from '../collections.js';
-import { UNSPACED_SCRIPTS } from '../text/words.js';
+import { UNSPACED, UNSPACED_SCRIPTS } from '../text/words.js';
 import type { Link } from './links.js';
 import type { Note } from './note.js';
 import {
@@ -77,9 +77,14 @@ export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Reso
     if (file) return storeLink(link, holder, file, file);
     // Dot-folders, such as a repository's `.claude/`, never hold notes.
     if (wanted === null || wanted === INDEX_FILE || fromTop === INDEX_FILE || /(?:^|\/)\./.test(wanted)) return null;
-    if (link.kind === 'markdown') return storeLink(link, holder, file, wanted);
+    if (link.kind !== 'name') return storeLink(link, holder, file, wanted);
 
-    const tail = AFTER_UNSPACED_TEXT.exec(link.target)?.[0];
+    // Where words have no spaces between them, the name is the longest ending that is a note.
+    const endings = UNSPACED.test(link.target) ? link.target.split('').map((_, i) => link.target.slice(i + 1)) : [];
+    const known = endings.find(
+      (ending, i) => UNSPACED.test(link.target.charAt(i)) && atPath(resolveFrom(holder, ending)),
+    );
+    const tail = known ?? AFTER_UNSPACED_TEXT.exec(link.target)?.[0];
     if (tail) {
       const range = { start: link.targetRange.end - tail.length, end: link.targetRange.end };
       return resolvePath({ ...link, ...range, targetRange: range, target: tail, leads: false }, holder);

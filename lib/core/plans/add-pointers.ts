@@ -13,6 +13,9 @@ import { Edits, type Plan, projectStore } from './plan.js';
 import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
 
+/** A heading under which a live memory would be misread. */
+const RETIRED = /\b(?:archived?|deprecated|obsolete|superseded|retired|old|done|completed|no longer)\b/i;
+
 export function planAddPointers(store: Store, request: Requests['add-pointers']): Plan {
   const index = store.listings.get(INDEX_FILE);
   const separator = usualSeparator(index);
@@ -95,8 +98,11 @@ function placer(
 
   const last = lines.findLastIndex((line) => line.kind !== 'blank');
   // The file may end inside a code fence that was never closed.
-  const end = lines[last]?.kind === 'code' ? topOfIndex(store, index) : after(last + 1);
-  const entries = index.pointers.filter((pointer) => pointer.entry && pointer.section);
+  const isDeadEnd = lines[last]?.kind === 'code' || RETIRED.test(index.sections.at(-1)?.title ?? '');
+  const end = isDeadEnd ? topOfIndex(store, index) : after(last + 1);
+  const entries = index.pointers.filter(
+    (pointer) => pointer.entry && pointer.section && !RETIRED.test(pointer.section.title),
+  );
   const homes = new Map<string | null, number>();
   for (const [type, pointers] of groupBy(entries, (pointer) => store.notes.get(pointer.file ?? '')?.type ?? null)) {
     const home = commonest(pointers.map((pointer) => pointer.section));

@@ -1,9 +1,10 @@
 import { Refusal } from '../errors.js';
+import type { Pointer } from '../memory/listing.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { StoreLink } from '../memory/resolver.js';
 import { everyFile, type Store } from '../memory/store.js';
 import { count, countMemories } from '../text/words.js';
-import { dropLinks } from './link-edits.js';
+import { dropLinks, isInCommand } from './link-edits.js';
 import { Edits, editable, type Plan } from './plan.js';
 import type { Requests } from './request.js';
 
@@ -17,12 +18,32 @@ export function planDelete(store: Store, { items, unlink }: Requests['delete']):
 
   const doomed = everyFile(store).flatMap((note) => {
     if (files.has(note.file) || note.foreign) return [];
-    const entries = store.listings.get(note.file)?.pointers.filter((pointer) => pointer.entry) ?? [];
-    const links = unlink ? linksAsPointers(store, note.file) : entries;
-    return links.filter((link) => link.file && files.has(link.file));
+    const isDeleted = (link: StoreLink): boolean => link.file !== null && files.has(link.file);
+    const going = entriesThatGo(store, note.file, isDeleted);
+    if (!unlink) return going;
+    const isProse = (link: StoreLink): boolean => store.listings.has(note.file) || !isInCommand(note, link);
+    return [...going, ...linksAsPointers(store, note.file).filter((link) => isDeleted(link) && isProse(link))];
   });
   dropLinks(store, edits, doomed);
   return edits.plan(`Delete ${files.size === 1 ? items[0] : countMemories(files.size)}`);
+}
+
+/**
+ * The entries of deleted notes. What their hooks mention goes with them if it is being deleted too, or has an
+ * entry of its own that is as well placed; otherwise the line has to stay for its sake.
+ */
+function entriesThatGo(store: Store, file: string, isDeleted: (link: StoreLink) => boolean): Pointer[] {
+  const pointers = store.listings.get(file)?.pointers ?? [];
+  const isSpare = (mention: Pointer): boolean =>
+    isDeleted(mention) || Boolean(store.pointersTo.get(mention.file ?? '')?.[0]?.entry);
+  return pointers.flatMap((pointer, i) => {
+    const { entry } = pointer;
+    if (!entry || !isDeleted(pointer)) return [];
+    let end = i + 1;
+    while (pointers[end]?.entry === null && (pointers[end]?.line ?? 0) <= entry.lastLine) end++;
+    const mentions = pointers.slice(i + 1, end);
+    return mentions.every(isSpare) ? [pointer, ...mentions] : [pointer];
+  });
 }
 
 /** A hub's header can hold links that are not among its pointers. */

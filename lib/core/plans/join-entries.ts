@@ -2,7 +2,7 @@ import { Refusal } from '../errors.js';
 import type { Listing, Pointer } from '../memory/listing.js';
 import type { Store } from '../memory/store.js';
 import type { Splice } from '../text/splice.js';
-import { count } from '../text/words.js';
+import { count, UNSPACED } from '../text/words.js';
 import { Edits, type Plan } from './plan.js';
 import type { Requests } from './request.js';
 import { locatePointer } from './spot.js';
@@ -38,7 +38,8 @@ function joins({ document }: Listing, pointer: Pointer): Splice[] {
     const { start = 0, end = 0 } = filled[i] ?? {};
     const above = document.text.slice(start, end).trimEnd();
     const startsAnew = line.kind === 'item' || /^\p{Lu}\p{Ll}* /u.test(document.text.slice(line.content, line.end));
+    const isUnspaced = UNSPACED.test(above.slice(-1)) && UNSPACED.test(document.text.charAt(line.content));
     const needsStop = startsAnew && !/[.!?:;,—]$/.test(above);
-    return { start: start + above.length, end: line.content, insert: needsStop ? '; ' : ' ' };
+    return { start: start + above.length, end: line.content, insert: needsStop ? '; ' : isUnspaced ? '' : ' ' };
   });
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.js';
+import { documentOf } from '../memory/document.js';
 import type { Entry, Listing, Pointer } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
 import { relativeFrom, stemOf, withoutExtension } from '../memory/paths.js';
@@ -13,6 +14,14 @@ import { isPointer } from './spot.js';
 export function unlink(text: string, link: StoreLink): Splice {
   const words = link.kind === 'name' ? sliceOf(text, link) : link.label || link.target;
   return { start: link.start, end: link.end, insert: words.replace(/\.md\b|\[\[|\]\]/gi, '') };
+}
+
+/** A name inside a longer code span is part of a command, which unlinking would break. */
+export function isInCommand({ source }: Note, link: StoreLink): boolean {
+  return (
+    link.kind === 'name' &&
+    documentOf(source).codeSpans.some(({ start, end }) => start <= link.start && link.end <= end)
+  );
 }
 
 export function linkTarget(holder: string, file: string): string {
@@ -31,6 +40,7 @@ export function markdownLink(title: string, holder: string, file: string): strin
 export function repoint(link: StoreLink, to: Note, resolve: Resolver, holder = link.holder): Splice {
   const candidates = {
     markdown: [linkTarget(holder, to.file)],
+    reference: [],
     name: [relativeFrom(holder, to.file)].filter((path) => /^[\p{L}\p{N}\p{M}_./-]+$/u.test(path)),
     // Claude Code links by `name`, so that comes first where it is a slug.
     wiki: [

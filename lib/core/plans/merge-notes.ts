@@ -1,12 +1,15 @@
 import { Refusal } from '../errors.js';
-import type { Pointer } from '../memory/listing.js';
+import { documentOf, openFence } from '../memory/document.js';
+import { hookOf, type Pointer } from '../memory/listing.js';
 import { bodyOf, type Note } from '../memory/note.js';
+import { withoutExtension } from '../memory/paths.js';
 import { REACHES, type Store } from '../memory/store.js';
 import { lineTexts } from '../text/diff.js';
+import { sliceOf } from '../text/lines.js';
 import { insertLines, type Splice, spliceText } from '../text/splice.js';
-import { oneLine } from '../text/words.js';
+import { oneLine, wordsOf } from '../text/words.js';
 import { titleOf } from './add-pointers.js';
-import { dropLinks, editableLinksTo, repoint, unlink } from './link-edits.js';
+import { dropLinks, editableLinksTo, isInCommand, repoint, unlink } from './link-edits.js';
 import { Edits, editable, type Plan } from './plan.js';
 import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
@@ -23,6 +26,7 @@ export function planMerge(store: Store, request: Requests['merge']): Plan {
   const dropped = new Set(surplus.map((pointer) => `${pointer.start}:${pointer.holder}`));
   for (const link of editableLinksTo(store, from.file)) {
     if (link.holder === from.file || dropped.has(`${link.start}:${link.holder}`)) continue;
+    if (link.holder === into.file && isInCommand(into, link)) continue;
     edits.splice(link.holder, [
       link.holder === into.file ? unlink(into.source.text, link) : repoint(link, into, store.resolve),
     ]);
@@ -30,9 +34,42 @@ export function planMerge(store: Store, request: Requests['merge']): Plan {
 
   const { text } = into.source;
   const endsBlank = /(?:^\ufeff?|\n\r?\n)$/.test(text.slice(-3));
-  const section = [`## ${request.heading?.trim() || headingFor(store, from)}`, '', ...movedLines(store, from, into)];
-  edits.splice(into.file, [insertLines(text, text.length, endsBlank ? section : ['', ...section])]);
+  const moved = [...wordsOfEntries(store, surplus, [from, into]), ...movedLines(store, from, into)];
+  const section = [`## ${request.heading?.trim() || headingFor(store, from)}`, '', ...moved];
+  const fence = openFence(text);
+  edits.splice(into.file, [
+    insertLines(text, text.length, fence ? [fence, '', ...section] : endsBlank ? section : ['', ...section]),
+  ]);
   return edits.plan(`Merge ${from.file} into ${into.file}`);
+}
+
+/** A hook, and the lines under it, can hold facts of their own. They move into the note before their entry goes. */
+function wordsOfEntries(store: Store, entries: readonly Pointer[], notes: readonly Note[]): string[] {
+  const known = new Set(notes.flatMap(({ source }) => wordsOf(source.text)));
+  return entries.flatMap((pointer) => {
+    const listing = store.listings.get(pointer.holder);
+    if (!listing || !pointer.entry) return [];
+    const under = listing.document.lines
+      .slice(pointer.line, pointer.entry.lastLine)
+      .map((line) => sliceOf(listing.document.text, line));
+    // An entry that mentions another note stays where it is, for that link's sake.
+    const stays = listing.pointers.some(
+      (other) => !other.entry && other.start > pointer.start && other.line <= (pointer.entry?.lastLine ?? 0),
+    );
+    const lines = [hookOf(listing, pointer), ...under];
+    return stays || wordsOf(lines.join('\n')).every((word) => known.has(word))
+      ? []
+      : [`From its entry in ${withoutExtension(listing.file)}: ${lines[0]}`.trimEnd(), ...under, ''];
+  });
+}
+
+/** Headings sink below the new one, so that all of the body stays under it. */
+function demotions({ source, header }: Note): Splice[] {
+  const headings = documentOf(source).lines.filter(
+    ({ kind, start }) => kind === 'heading' && start >= (header?.end ?? 0) && source.text[start] === '#',
+  );
+  const sink = 3 - headings.reduce((least, { depth }) => Math.min(least, depth), 3);
+  return headings.map(({ start, depth }) => ({ start, end: start, insert: '#'.repeat(Math.min(sink, 6 - depth)) }));
 }
 
 /** What the index calls the note says more than its name, which may be the survivor's too. */
@@ -60,12 +97,12 @@ function movedLines(store: Store, from: Note, into: Note): string[] {
   const splices = (store.links.get(from.file) ?? []).flatMap((link): Splice[] => {
     const target = store.notes.get(link.file ?? '');
     if (link.start < bodyStart || !target) return [];
-    if (target === from || target === into) return [unlink(text, link)];
+    if (target === from || target === into) return isInCommand(from, link) ? [] : [unlink(text, link)];
     return store.resolve(link, into.file)?.file === target.file
       ? []
       : [repoint(link, target, store.resolve, into.file)];
   });
-  const lines = lineTexts(spliceText(text, [{ start: 0, end: bodyStart, insert: '' }, ...splices]));
+  const lines = lineTexts(spliceText(text, [{ start: 0, end: bodyStart, insert: '' }, ...demotions(from), ...splices]));
   const filled = lines.slice(
     lines.findIndex((line) => line.trim() !== ''),
     lines.findLastIndex((line) => line.trim() !== '') + 1,

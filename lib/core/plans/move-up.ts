@@ -4,6 +4,7 @@ import { lineText } from '../memory/document.js';
 import type { Listing, Pointer, Section } from '../memory/listing.js';
 import { loadIndex } from '../memory/load.js';
 import { INDEX_FILE } from '../memory/paths.js';
+import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
 import { insertLines, removeLines, spliceText } from '../text/splice.js';
 import { locateSection, topOfIndex } from './placement.js';
@@ -34,7 +35,10 @@ export function planMoveUp(store: Store, request: Requests['move-up']): Plan {
     const insertion = insertLines(text, offset, moved);
     const load = loadIndex(spliceText(text, [insertion, ...removal]), store.owner === 'session');
     if (offset + insertion.insert.trimEnd().length > load.end) continue;
-    return new Edits(store).splice(INDEX_FILE, [insertion, ...removal]).plan(`Move ${pointer.wanted} up`);
+    const { section } = pointer;
+    const leaves = section && offset <= (lines[section.line - 1]?.start ?? 0);
+    const remarks = leaves ? [`It will no longer be under “${maskSecrets(section.title)}”.`] : [];
+    return new Edits(store).splice(INDEX_FILE, [insertion, ...removal]).plan(`Move ${pointer.wanted} up`, remarks);
   }
   throw new Refusal(
     'bad-input',

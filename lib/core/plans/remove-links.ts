@@ -12,13 +12,16 @@ export function planRemoveLinks(store: Store, { items, keepText }: Requests['rem
   if (!keepText) dropLinks(store, edits, links);
   else for (const link of links) edits.splice(link.holder, [unlink(editable(store, link.holder).source.text, link)]);
 
-  const lastCopies = links.filter(
-    (link) => !keepText && !link.file && isPointer(link) && link.entry && link.entry.end > link.entry.linkEnd,
+  const lastCopies = links.flatMap((link) =>
+    !keepText && !link.file && isPointer(link) && link.entry ? [{ ...link.entry, line: link.line }] : [],
   );
-  const remarks =
-    lastCopies.length > 0
-      ? [`${count(lastCopies.length, 'hook')} will go too, and may be all that is left of a memory.`]
-      : [];
+  const hooks = lastCopies.filter(({ end, linkEnd }) => end > linkEnd).length;
+  const below = lastCopies.reduce((sum, { line, lastLine }) => sum + lastLine - line, 0);
+  const text = [
+    ...(hooks > 0 ? [count(hooks, 'hook')] : []),
+    ...(below > 0 ? [count(below, 'indented line')] : []),
+  ].join(' and ');
+  const remarks = text ? [`The text of ${text} may be all that is left of a memory. The diff shows what goes.`] : [];
   const [only] = links;
   const arePointers = links.every(isPointer);
   if (links.length > 1 || !only)

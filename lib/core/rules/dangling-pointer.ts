@@ -1,4 +1,5 @@
 import { nearMatch } from '../memory/near-match.js';
+import { INDEX_FILE } from '../memory/paths.js';
 import { reachedListings } from '../memory/store.js';
 import { spotOfLink } from '../plans/spot.js';
 import { fix, type Rule } from './rule.js';
@@ -11,6 +12,11 @@ export const danglingPointer: Rule = {
   fixAll: { 'remove-links': 'Remove all' },
   *check(store) {
     for (const listing of reachedListings(store)) {
+      // A short note with a "Related" list counts as a hub, but nothing much is lost when one of its links is dead.
+      const isShortNote =
+        listing.file !== INDEX_FILE &&
+        listing.pointers.filter(({ file }) => file).length < 3 &&
+        listing.document.lines.some(({ kind }) => kind === 'text');
       for (const pointer of listing.pointers) {
         if (pointer.file) continue;
         const at = spotOfLink(store, pointer);
@@ -21,6 +27,7 @@ export const danglingPointer: Rule = {
           file: listing.file,
           line: pointer.line,
           target: pointer.wanted,
+          severity: isShortNote ? 'warning' : 'error',
           message: `${pointer.wanted} does not exist.${to ? ` Was ${to} meant?` : ''}`,
           subject: at.hash,
           fixes: to ? [repoint, remove] : [remove, repoint],

@@ -1,6 +1,8 @@
 /** Scripts that are written without spaces between words. */
 export const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 
+export const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'u');
+
 const NON_ASCII = /[^\0-\x7f]/;
 /** Bounded, since a repeat that runs for megabytes overflows the regular expression engine. */
 const WORD = new RegExp(
