@@ -1,5 +1,5 @@
 import { opendirSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
 import { importsOf, isImportable, MAX_HOPS } from '../core/loading/imports.js';
@@ -61,7 +61,8 @@ export class InstructionLoader {
       return [];
     };
     const stats = statOrNull(path);
-    if (!stats?.isFile()) return importedBy ? omit('missing') : [];
+    // With no extension, a missing import is most likely a handle or a package, such as @types/node.
+    if (!stats?.isFile()) return importedBy && extname(path) !== '' ? omit('missing') : [];
     const real = realPath(path);
     if (this.#seen.has(real)) return [];
     if (hops > MAX_HOPS) return omit('too-deep');

@@ -9,7 +9,7 @@ import { describeLog, readRecords } from './log.js';
 import { type OperationRecord, TRASH, unpack } from './record.js';
 
 /** Plans an undo from the store's records and its files as they are now. */
-export function planUndo(journal: Journal, id: string | undefined): Plan {
+export function planUndo(journal: Journal, id: string): Plan {
   const records = new Map(readRecords(journal.dir).map((record) => [record.id, record]));
   const saved = memoise((record: OperationRecord) => readChanges(journal, record));
   const changesOf = (wanted: string): Map<string, Change> => {

@@ -3,8 +3,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { commit } from '../../dist/lib/journal/commit.js';
+import { planReversalOf } from '../../dist/lib/journal/history.js';
 import { recover } from '../../dist/lib/journal/recover.js';
-import { planUndo } from '../../dist/lib/journal/undo.js';
 import { read } from '../support/sandbox.mjs';
 import { death } from './faults.mjs';
 import { assertTidy, INDEX, PLAN, scene, stateOf } from './scene.mjs';
@@ -40,6 +40,6 @@ test('a half-made change that someone has built on stays, is logged as such, and
   ]);
   assertTidy(dir);
   rmSync(join(dir, 'gone.md'));
-  await commit(place.journal, planUndo(place.journal, undefined));
+  await commit(place.journal, planReversalOf(place.journal, undefined));
   assert.deepEqual(stateOf(place).files, stateOf(scene()).files);
 });

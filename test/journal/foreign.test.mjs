@@ -5,9 +5,9 @@ import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync, w
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { commit } from '../../dist/lib/journal/commit.js';
+import { planReversalOf } from '../../dist/lib/journal/history.js';
 import { pack, readRecord, unpack } from '../../dist/lib/journal/record.js';
 import { recover } from '../../dist/lib/journal/recover.js';
-import { planUndo } from '../../dist/lib/journal/undo.js';
 import { environment, folder, read, run, snapshot, writeFiles } from '../support/sandbox.mjs';
 import { intercept } from './faults.mjs';
 import { change, INDEX, journalIn, PLAN, planOf, scene, stateOf, trashOf } from './scene.mjs';
@@ -49,7 +49,7 @@ async function useWithoutTouchingOutside({ journal, outside }) {
   };
   const works = [
     () => recover(journal),
-    () => commit(journal, planUndo(journal, undefined)),
+    () => commit(journal, planReversalOf(journal, undefined)),
     () => commit(journal, EDIT),
   ];
   for (const work of works) await intercept(spy, async () => work()).catch((error) => refusals.push(error));
@@ -237,7 +237,7 @@ test('nothing that is ever written in the trash could be taken for a note or an 
   const look = ({ writes }) => writes && trashOf(journal.dir).map((name) => names.add(name));
   await intercept(look, async () => {
     await commit(journal, PLAN);
-    await commit(journal, planUndo(journal, undefined));
+    await commit(journal, planReversalOf(journal, undefined));
   });
   assert.equal(stateOf(place).log.length, 2);
   assert.ok(names.has(join('pending', 'intent.json')));

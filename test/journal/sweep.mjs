@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { commit } from '../../dist/lib/journal/commit.js';
+import { planReversalOf } from '../../dist/lib/journal/history.js';
 import { recover } from '../../dist/lib/journal/recover.js';
-import { planUndo } from '../../dist/lib/journal/undo.js';
 import { atStep, death, intercept } from './faults.mjs';
 import { assertTidy, PLAN, scene, stateOf } from './scene.mjs';
 
@@ -17,7 +17,7 @@ export const OPERATIONS = {
   },
   async undo({ journal }, hardLinks) {
     await quickly(() => commit(journal, PLAN), hardLinks);
-    const plan = planUndo(journal, undefined);
+    const plan = planReversalOf(journal, undefined);
     return () => commit(journal, plan);
   },
 };

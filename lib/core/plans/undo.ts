@@ -23,21 +23,9 @@ export interface Past {
   current(path: string): Uint8Array | null;
 }
 
-/**
- * Undo is an ordinary plan, which keeps whatever was written since.
- * With no id it takes the newest change still in effect, so repeating it walks back through the log.
- */
-export function planReversal(past: Past, id: string | undefined): Plan {
-  if (id !== undefined) return reverse(past, undoable(past.log, id));
-  for (const entry of past.log.filter((other) => !other.undone && !other.reverts)) {
-    try {
-      return reverse(past, entry);
-    } catch (error) {
-      // A change that was taken back by hand must not hide the ones before it.
-      if (!(error instanceof Refusal) || error.code !== 'nothing-to-do') throw error;
-    }
-  }
-  throw new Refusal('nothing-to-do', 'There is nothing to undo.');
+/** Undo is an ordinary plan, which keeps whatever was written since. */
+export function planReversal(past: Past, id: string): Plan {
+  return reverse(past, undoable(past.log, id));
 }
 
 /** By its id, or by the number that one of our ids starts with. */

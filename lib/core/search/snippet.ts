@@ -34,7 +34,7 @@ function richestStart(found: readonly Occurrence[]): number {
 }
 
 /** Where the terms are in the text as written, in order and not overlapping. */
-export function highlightsIn(text: string, terms: readonly string[]): Range[] {
+function highlightsIn(text: string, terms: readonly string[]): Range[] {
   const merged: { start: number; end: number }[] = [];
   for (const { start, end } of occurrences(text, terms)) {
     const last = merged.at(-1);
