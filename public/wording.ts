@@ -19,10 +19,6 @@ export const KIND: Readonly<Record<StoreKind, string>> = {
   'agent-local': 'Subagent memory, local scope',
 };
 
-export function shortPath(path: string, home: string): string {
-  return path.startsWith(home) && /^[\\/]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
-}
-
 const UNITS = [
   ['year', 525_600],
   ['month', 43_800],
@@ -40,8 +36,4 @@ export function ago(date: string): string {
 
 export function day(date: string): string {
   return new Date(date).toLocaleDateString(undefined, { dateStyle: 'medium' });
-}
-
-export function sweepTime(daysLeft: number): string {
-  return daysLeft > 0 ? `in ${count(daysLeft, 'day')}` : 'at the next launch';
 }

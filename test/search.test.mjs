@@ -11,7 +11,7 @@ function searching(...stores) {
     Object.entries(store).map(([file, text]) => [`.claude/projects/store-${i}/memory/${file}`, text]),
   );
   const workspace = new Workspace(hostAt(folder(Object.fromEntries(files))));
-  return (query, offset = 0, limit = 50) => search(workspace, query, offset, limit);
+  return (query, offset = 0, limit = 50) => search(workspace, workspace.survey(), query, offset, limit);
 }
 
 const saying = (body) => note('plain', { description: 'Plain', body });

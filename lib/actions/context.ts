@@ -4,8 +4,9 @@ import { Refusal } from '../core/errors.js';
 import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
 import { slugOf } from '../core/loading/slug.js';
 import type { Load } from '../core/memory/load.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
 import { isFolder, realPath } from '../disk/files.js';
-import { configDir, expandHome, type Host } from '../disk/host.js';
+import { expandHome, type Host } from '../disk/host.js';
 import { type Chain, readChain } from '../disk/instructions.js';
 import { findLayout } from '../disk/layout.js';
 import { placeAt } from '../disk/projects.js';
@@ -31,14 +32,14 @@ export function predictContext(host: Host, folder: string, read: string | null):
   const place = placeAt(cwd);
   const layers = settingsReader(host)(place);
   const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root);
-  const dir = host.root
-    ? (findLayout(host).onlyFolder ?? join(findLayout(host).projectsDir, name, 'memory'))
-    : resolve(customMemoryDirectory(layers, host.home) ?? join(configDir(host), 'projects', name, 'memory'));
+  const { onlyFolder, projectsDir } = findLayout(host);
+  const custom = host.root ? null : customMemoryDirectory(layers, host.home);
+  const dir = resolve(onlyFolder ?? custom ?? join(projectsDir, name, 'memory'));
   const memoryDir = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) ? dir : null;
   const chain = readChain(host, place, layers, read === null ? null : resolve(cwd, expandHome(read, host.home)));
 
   // An index that an instruction file imports is sent once, in full, as that import.
-  const isImported = chain.atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, 'MEMORY.md')));
+  const isImported = chain.atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, INDEX_FILE)));
   const load = memoryDir && !isImported ? storeReader(realPath(memoryDir), 'session', host.sandbox)().load : null;
   const voidedSettings = layers.flatMap(({ file, voidedBy }) => (voidedBy ? file : []));
   return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter), voidedSettings };

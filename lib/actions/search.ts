@@ -4,11 +4,17 @@ import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { searchStore, termsOf } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
-import type { Workspace } from './workspace.js';
+import type { Survey, Workspace } from './workspace.js';
 
-export async function search(workspace: Workspace, query: string, offset: number, limit: number): Promise<SearchPage> {
+export async function search(
+  workspace: Workspace,
+  survey: Survey,
+  query: string,
+  offset: number,
+  limit: number,
+): Promise<SearchPage> {
   const terms = termsOf(query);
-  const opened = terms.length > 0 ? await workspace.openAll(workspace.survey()) : [];
+  const opened = terms.length > 0 ? await workspace.openAll(survey) : [];
   const matches = opened.flatMap(({ store, location }) =>
     matchesIn(store, terms).map((match) => ({ match, location })),
   );

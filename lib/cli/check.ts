@@ -4,9 +4,10 @@ import type { OpenStore } from '../actions/workspace.js';
 import { groupBy } from '../core/collections.js';
 import { RULES } from '../core/rules/check.js';
 import { type Finding, SEVERITIES } from '../core/rules/finding.js';
+import { shortPath } from '../core/text/phrases.js';
 import { count, countMemories } from '../core/text/words.js';
 import { ANY_NUMBER, type Command, EXIT } from './command.js';
-import { describeMeter, INDEX_STATES, SEVERITY_STYLE, shortPath } from './format.js';
+import { describeMeter, INDEX_STATES, SEVERITY_STYLE } from './format.js';
 import { startSession } from './session.js';
 import { canAsk, print, printJson, styled, tell } from './terminal.js';
 

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import type { SessionContext } from '../actions/context.js';
 import { estimateTokens } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
+import { shortPath } from '../core/text/phrases.js';
 import { formatNumber } from '../core/text/words.js';
 import type { Instruction, Omission } from '../disk/instruction-loader.js';
 import { type Command, EXIT } from './command.js';
-import { describeMeter, shortPath } from './format.js';
+import { describeMeter } from './format.js';
 import { startSession } from './session.js';
 import { print, printJson, styled } from './terminal.js';
 

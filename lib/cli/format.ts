@@ -21,10 +21,6 @@ export function describeMeter(meter: Meter): string {
   return `${usage(meter, 'lines')}, ${usage(meter, 'units')}; ${loads}`;
 }
 
-export function shortPath(path: string, home: string): string {
-  return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
-}
-
 const MAX_PADDING = 48;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\u30fc\uff01-\uff60]/gu;

@@ -1,9 +1,10 @@
 import { listMemories, listStores } from '../actions/stores.js';
 import type { StoreSummary } from '../core/api.js';
 import { percentFull } from '../core/memory/meter-text.js';
+import { shortPath } from '../core/text/phrases.js';
 import { count, oneLine } from '../core/text/words.js';
 import { type Command, EXIT } from './command.js';
-import { INDEX_STATES, printTable, shortPath } from './format.js';
+import { INDEX_STATES, printTable } from './format.js';
 import { startSession } from './session.js';
 import { type Piece, printJson, styled, tell } from './terminal.js';
 

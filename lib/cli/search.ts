@@ -1,10 +1,10 @@
 import { search } from '../actions/search.js';
-import type { SearchResult } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
+import { markRanges } from '../core/text/lines.js';
 import { count } from '../core/text/words.js';
 import { ANY_NUMBER, type Command, EXIT, wholeNumber } from './command.js';
 import { startSession } from './session.js';
-import { type Piece, print, printJson, styled, tell } from './terminal.js';
+import { print, printJson, styled, tell } from './terminal.js';
 
 const SHOWN = 20;
 const EVERY_RESULT = 1_000_000;
@@ -20,14 +20,15 @@ export const searchCommand: Command = {
     const query = args.words.join(' ').trim();
     if (query === '') throw new Refusal('bad-input', 'Give some words to search for.');
     const limit = wholeNumber(args, 'limit', 1, EVERY_RESULT) ?? (args.has('json') ? EVERY_RESULT : SHOWN);
-    const { results, total } = await search((await startSession(args)).workspace, query, 0, limit);
+    const { workspace, survey } = await startSession(args);
+    const { results, total } = await search(workspace, survey, query, 0, limit);
     if (args.has('json')) {
       printJson({ results, total });
       return EXIT.fine;
     }
     for (const result of results) {
       print(styled('dim', `${result.storeName}  `), styled('cyan', result.file));
-      print('  ', ...highlighted(result));
+      print('  ', ...markRanges(result.snippet, result.highlights, (part) => styled('bold', part)));
     }
     if (total === 0) tell(`No memory holds every word of “${query}”.`);
     if (total > results.length)
@@ -35,11 +36,3 @@ export const searchCommand: Command = {
     return EXIT.fine;
   },
 };
-
-function highlighted({ snippet, highlights }: SearchResult): Piece[] {
-  const marked = highlights.flatMap(({ start, end }, i) => [
-    snippet.slice(highlights[i - 1]?.end ?? 0, start),
-    styled('bold', snippet.slice(start, end)),
-  ]);
-  return [...marked, snippet.slice(highlights.at(-1)?.end ?? 0)];
-}

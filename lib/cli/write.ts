@@ -2,12 +2,11 @@ import { applyPlan, planRequest, previewOf } from '../actions/changes.js';
 import type { OpenStore } from '../actions/workspace.js';
 import { Refusal } from '../core/errors.js';
 import type { ChangeRequest } from '../core/plans/request.js';
+import { GIT_WARNING } from '../core/text/phrases.js';
 import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
 import { printPreview } from './preview.js';
 import { canAsk, confirm, type Printer, print, printJson, styled, tell } from './terminal.js';
-
-const GIT_WARNING = 'This store is checked into git, so the change will show in the repository.';
 
 interface Write<T> {
   show(line: Printer): void;

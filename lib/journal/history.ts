@@ -70,14 +70,14 @@ export function planReversalOf(journal: Journal, id: string | undefined): Plan {
 
 function reverse(journal: Journal, { log, legacy, records }: History, entry: Logged): Plan {
   const inherited = legacy.get(entry.first.id);
-  if (!inherited) return planUndo(journal, entry.id);
+  if (!inherited) return planUndo(journal, records, entry.id);
   // Once restored, an inherited operation has an exact record of ours, which serves from then on.
   const latest = log.find((other) => other.first.id === inherited.id) ?? entry;
   const all = [...legacy.values()];
   const plan =
     latest.id === inherited.id
       ? planLegacyRestore(journal, inherited, all, firstIndexes(journal, records))
-      : planUndo(journal, latest.id);
+      : planUndo(journal, records, latest.id);
   return { ...plan, label: `${entry.reverts ? 'Redo' : 'Undo'}: ${entry.first.label}`, undoes: latest.id };
 }
 

@@ -118,8 +118,8 @@ function withoutLinkOut(dir: string, change: RecordedChange): RecordedChange {
   return staysInside ? change : { ...change, traits: { ...traits, link: undefined } };
 }
 
-function sha256(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
+export function sha256(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex');
 }
 
 /** Lays every old and new content end to end, so that one write and one flush make them all safe. */

@@ -5,12 +5,11 @@ import type { Change, Plan } from '../core/plans/plan.js';
 import { planReversal } from '../core/plans/undo.js';
 import { causeOf, readBytes, statOrNull } from '../disk/files.js';
 import { type Journal, targetOf } from './confine.js';
-import { describeLog, readRecords } from './log.js';
+import { describeLog } from './log.js';
 import { type OperationRecord, TRASH, unpack } from './record.js';
 
 /** Plans an undo from the store's records and its files as they are now. */
-export function planUndo(journal: Journal, id: string): Plan {
-  const records = new Map(readRecords(journal.dir).map((record) => [record.id, record]));
+export function planUndo(journal: Journal, records: ReadonlyMap<string, OperationRecord>, id: string): Plan {
   const saved = memoise((record: OperationRecord) => readChanges(journal, record));
   const changesOf = (wanted: string): Map<string, Change> => {
     const record = records.get(wanted);

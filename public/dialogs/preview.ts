@@ -3,6 +3,7 @@ import type { Meter } from '../../lib/core/memory/load.js';
 import { percentFull } from '../../lib/core/memory/meter-text.js';
 import type { Severity } from '../../lib/core/rules/finding.js';
 import type { DiffLine } from '../../lib/core/text/diff.js';
+import { GIT_WARNING } from '../../lib/core/text/phrases.js';
 import { count, formatNumber } from '../../lib/core/text/words.js';
 import { type Child, fill, h } from '../dom.js';
 import { notice, reachTag } from '../widgets/marks.js';
@@ -31,7 +32,7 @@ export function drawPreview(preview: Preview): Child {
       ({ file, line, text }) => [h('code', null, `${file}:${line}`), ' ', text],
     );
   return [
-    preview.inGit && notice('warning', 'This store is checked into git, so the change will show in the repository.'),
+    preview.inGit && notice('warning', GIT_WARNING),
     h('div', { class: 'projection' }, meterColumn('Index now', preview.before), meterColumn('After', preview.after)),
     listed('warning', 'These lines drop below the cutoff', droppedLines, (line) => line),
     listed('warning', 'No loaded line of the index will point to these', demoted, ({ file, reach }) => [

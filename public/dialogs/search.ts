@@ -1,9 +1,9 @@
 import type { SearchPage, SearchResult } from '../../lib/core/api.js';
 import { messageOf } from '../../lib/core/errors.js';
-import type { Range } from '../../lib/core/text/lines.js';
+import { markRanges } from '../../lib/core/text/lines.js';
 import { count } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
-import { type Child, fill, h } from '../dom.js';
+import { fill, h } from '../dom.js';
 import { fileHref } from '../route.js';
 import { openModal } from './modal.js';
 
@@ -90,7 +90,11 @@ export function openSearch(): void {
         h('span', { class: 'path' }, result.file),
         h('span', { class: 'tag' }, result.storeName),
       ),
-      h('div', { class: 'muted' }, highlighted(result.snippet, result.highlights)),
+      h(
+        'div',
+        { class: 'muted' },
+        markRanges(result.snippet, result.highlights, (part) => h('mark', null, part)),
+      ),
     );
   }
 
@@ -116,12 +120,4 @@ export function openSearch(): void {
     if (event.key === 'Enter') void pending.then(() => open(page.results[active]));
     else activate(active + (event.key === 'ArrowDown' ? 1 : -1), true);
   }
-}
-
-function highlighted(text: string, ranges: readonly Range[]): Child {
-  const parts = ranges.map(({ start, end }, i) => [
-    text.slice(ranges[i - 1]?.end ?? 0, start),
-    h('mark', null, text.slice(start, end)),
-  ]);
-  return [parts, text.slice(ranges.at(-1)?.end ?? 0)];
 }

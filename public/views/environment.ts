@@ -1,10 +1,11 @@
+import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
 import type { Context, View } from '../context.js';
 import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { facts } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
-import { KIND, shortPath, sweepTime } from '../wording.js';
+import { KIND } from '../wording.js';
 
 export function environmentView(): View {
   const element = h('div', { class: 'page' });

@@ -1,11 +1,11 @@
 import type { StoreList, StoreSummary } from '../../lib/core/api.js';
 import { fullness, percentFull } from '../../lib/core/memory/meter-text.js';
+import { shortPath } from '../../lib/core/text/phrases.js';
 import { count, countMemories, formatNumber } from '../../lib/core/text/words.js';
 import { type Child, h } from '../dom.js';
 import { storeHref } from '../route.js';
 import { badge, emptyState, severityMark } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
-import { shortPath } from '../wording.js';
 
 export function overview({ stores, app }: StoreList): Child {
   if (stores.length === 0) return noStores(app);

@@ -1,3 +1,4 @@
+import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
 import { openChange } from '../dialogs/change.js';
@@ -6,7 +7,7 @@ import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
 import { button, type Child, classes, h } from '../dom.js';
 import { storeHref, TABS, type Tab } from '../route.js';
 import { badge } from '../widgets/marks.js';
-import { KIND, shortPath, sweepTime } from '../wording.js';
+import { KIND } from '../wording.js';
 
 const TAB_NAMES: Readonly<Record<Tab, string>> = { cleanup: 'Cleanup', memory: 'Memory', environment: 'Environment' };
 

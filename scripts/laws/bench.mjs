@@ -7,8 +7,8 @@ import { planReversal } from '../../dist/lib/core/plans/undo.js';
 import { bytesOf } from '../../dist/lib/core/text/source.js';
 import { storeReader } from '../../dist/lib/disk/store-reader.js';
 import { commit } from '../../dist/lib/journal/commit.js';
+import { planReversalOf } from '../../dist/lib/journal/history.js';
 import { describeLog } from '../../dist/lib/journal/log.js';
-import { planUndo } from '../../dist/lib/journal/undo.js';
 /**
  * @typedef {import('../../dist/lib/core/memory/store.js').Store} Store
  * @typedef {import('../../dist/lib/core/plans/plan.js').Plan} Plan
@@ -67,7 +67,7 @@ export function onDisk(dir) {
   const journal = { dir, host: { ...place, env: {}, platform: process.platform, readOnly: false, now: Date.now } };
   return {
     store: storeReader(dir, 'session'),
-    planUndo: (id) => planUndo(journal, id),
+    planUndo: (id) => planReversalOf(journal, id),
     apply: async (plan) => (await commit(journal, plan)).id,
     write: (path, bytes) => writeFileSync(join(dir, path), bytes),
   };

@@ -12,7 +12,8 @@ import { completed } from './requests.mjs';
  * @typedef {import('../../dist/lib/core/rules/finding.js').Finding} Finding
  */
 
-const ALONE = {
+/** The surroundings of a store about which nothing else is known. */
+export const ALONE = {
   sessionIds: null,
   sessionCount: 0,
   memoryOn: true,

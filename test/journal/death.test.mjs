@@ -8,22 +8,13 @@ import { recover } from '../../dist/lib/journal/recover.js';
 import { read } from '../support/sandbox.mjs';
 import { death } from './faults.mjs';
 import { assertTidy, INDEX, PLAN, scene, stateOf } from './scene.mjs';
-import { dieAtTheBrink, sweep } from './sweep.mjs';
+import { DEATHS, dieAtTheBrink, sweep } from './sweep.mjs';
 
-for (const operation of ['commit', 'undo']) {
-  for (const [hardLinks, append] of [
-    [true, false],
-    [true, true],
-    [false, false],
-    [false, true],
-  ]) {
-    const setting = `${hardLinks ? '' : ', with no hard links'}${append ? ', and keeps lines appended since' : ''}`;
-
-    test(`death at any step of ${operation} leaves all or nothing${setting}`, async () => {
-      const runs = await sweep(operation, death, { hardLinks, append });
-      assert.deepEqual([...new Set(runs.map((run) => run.isDone))], [false, true]);
-    });
-  }
+for (const { operation, hardLinks, append, setting } of DEATHS) {
+  test(`death at any step of ${operation} leaves all or nothing${setting}`, async () => {
+    const runs = await sweep(operation, death, { hardLinks, append });
+    assert.deepEqual([...new Set(runs.map((run) => run.isDone))], [false, true]);
+  });
 }
 
 test('a half-made change that someone has built on stays, is logged as such, and can be undone', async () => {

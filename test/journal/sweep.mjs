@@ -75,3 +75,15 @@ export async function sweep(operation, fault, { hardLinks = true, inRecovery = f
     runs.push({ ...run, isDone });
   }
 }
+
+/** Each operation, on a disk with and without hard links, with and without lines appended after the death. */
+export const DEATHS = ['commit', 'undo'].flatMap((operation) =>
+  [true, false].flatMap((hardLinks) =>
+    [false, true].map((append) => ({
+      operation,
+      hardLinks,
+      append,
+      setting: `${hardLinks ? '' : ', with no hard links'}${append ? ', and keeps lines appended since' : ''}`,
+    })),
+  ),
+);

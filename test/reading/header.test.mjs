@@ -37,7 +37,7 @@ const VALUES = [
   [' wrapped\n  plain', 'wrapped plain'],
   ['\n  on the next line', 'on the next line'],
   [' C# at 10:30', 'C# at 10:30'],
-  [' see issue #12', 'see issue #12', 'cut'],
+  [' see locker #12', 'see locker #12', 'cut'],
   [' Rule: never', 'Rule: never', 'invalid'],
   [' "Stand" means stop', '"Stand" means stop', 'invalid'],
   [' "Say "go" first"', 'Say "go" first', 'invalid'],

@@ -1,18 +1,11 @@
 // Runs one rule over small stores on disk, and holds each complete fix to its promise.
+
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { checkStore, RULES } from '../../dist/lib/core/rules/check.js';
+import { ALONE } from '../../scripts/laws/fixes.mjs';
 import { storeWith } from './engine.mjs';
 import { note, snapshot } from './sandbox.mjs';
-
-const QUIET = {
-  sessionIds: null,
-  sessionCount: 0,
-  memoryOn: true,
-  provenPath: null,
-  projectFiles: null,
-  unrecovered: null,
-};
 
 /** An index with these lines, and a plain note for each name. */
 export function indexed(lines, ...names) {
@@ -46,7 +39,7 @@ async function runCase(id, { files = {}, reports, around, owner = 'session', pre
   const store = storeWith(files);
   prepare?.(store.dir);
   const findings = async (advice = true) =>
-    checkStore({ ...(await store.open()).store, owner }, { ...QUIET, ...around }, advice).filter(
+    checkStore({ ...(await store.open()).store, owner }, { ...ALONE, ...around }, advice).filter(
       ({ rule }) => rule === id,
     );
   const found = await findings();

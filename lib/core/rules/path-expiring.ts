@@ -1,6 +1,6 @@
 import { INDEX_FILE } from '../memory/paths.js';
 import { everyFile } from '../memory/store.js';
-import { count } from '../text/words.js';
+import { sweepTime } from '../text/phrases.js';
 import type { Rule } from './rule.js';
 
 const EXPIRY_NOTICE_DAYS = 7;
@@ -12,7 +12,7 @@ export const pathExpiring: Rule = {
   why: 'Transcripts are the only proof of which folder this memory belongs to, and Claude Code sweeps them.',
   *check(store, { provenPath }) {
     if (!provenPath || provenPath.daysLeft > EXPIRY_NOTICE_DAYS || everyFile(store).length === 0) return;
-    const when = provenPath.daysLeft > 0 ? `in ${count(provenPath.daysLeft, 'day')}` : 'at the next launch';
+    const when = sweepTime(provenPath.daysLeft);
     const message = `The last transcript that names ${provenPath.path} will be swept ${when}.`;
     yield {
       file: INDEX_FILE,

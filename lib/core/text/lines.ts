@@ -51,3 +51,12 @@ export function endsWithBreak(text: string): boolean {
 export function sliceOf(text: string, range: Range): string {
   return text.slice(range.start, range.end);
 }
+
+/** The text in pieces, with each of the ordered ranges replaced by what `mark` makes of it. */
+export function markRanges<T>(text: string, ranges: readonly Range[], mark: (part: string) => T): (string | T)[] {
+  const pieces = ranges.flatMap((range, i) => [
+    text.slice(ranges[i - 1]?.end ?? 0, range.start),
+    mark(sliceOf(text, range)),
+  ]);
+  return [...pieces, text.slice(ranges.at(-1)?.end ?? 0)];
+}

@@ -1,8 +1,10 @@
 // Those records keep what a file was before, but not what it became. Telling their edit from later ones needs both.
+
 import { createHash } from 'node:crypto';
 import { looseName, withoutExtension } from '../../core/memory/paths.js';
 import { align, gapsBetween } from '../../core/text/align.js';
 import { pairEditedLines } from '../../core/text/merge-line.js';
+import { sha256 } from '../record.js';
 
 /** One line removed, added or replaced, at a zero-based line of the old text. */
 interface LineEdit {
@@ -17,10 +19,6 @@ const SEARCH_BUDGET = 200_000_000;
 const LINE_COST = 150;
 const MAX_RUN = 12;
 const WIKILINK = /\[\[([^[\]|]{1,500})(?:\|([^[\]]{0,500}))?\]\]/g;
-
-function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 /** Lines as that tool counts them: split on LF, with any CR kept and a last empty one after a final newline. */
 function editsBetween(before: readonly string[], after: readonly string[]): LineEdit[] {
@@ -77,7 +75,7 @@ export function findByHash(
   const lines = before.split('\n');
   let budget = SEARCH_BUDGET;
   for (const text of candidates(lines, current.split('\n'), movedLine)) {
-    if (hashOf(text) === hash) return text;
+    if (sha256(text) === hash) return text;
     budget -= text.length + (lines.length + 50) * LINE_COST;
     if (budget < 0) break;
   }

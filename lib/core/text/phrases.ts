@@ -1,0 +1,12 @@
+// Wording that the page, the commands and the checks must agree on.
+import { count } from './words.js';
+
+export const GIT_WARNING = 'This store is checked into git, so the change will show in the repository.';
+
+export function shortPath(path: string, home: string): string {
+  return path.startsWith(home) && /^[\\/]/.test(path.slice(home.length)) ? `~${path.slice(home.length)}` : path;
+}
+
+export function sweepTime(daysLeft: number): string {
+  return daysLeft > 0 ? `in ${count(daysLeft, 'day')}` : 'at the next launch';
+}
