@@ -216,3 +216,13 @@ test('a dead link in a short note’s list is no error', async () => {
     ['warning'],
   );
 });
+
+test('a merge keeps the hook of the note that goes, on a line that names both notes', async () => {
+  const store = indexed('- [A](a.md)\n- [B](b.md) — never without a backup · [C](c.md) — see [A](a.md)\n', {
+    'a.md': note('a'),
+    'b.md': note('b'),
+    'c.md': note('c'),
+  });
+  await store.change({ kind: 'merge', from: 'b.md', into: 'a.md' });
+  assert.match(store.text('a.md'), /never without a backup/);
+});

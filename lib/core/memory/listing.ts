@@ -181,3 +181,11 @@ function lastLineOfItem(
   }
   return last;
 }
+
+/** The links in the hook and continuation lines of the entry `pointers[at]`. */
+export function mentionsIn(pointers: readonly Pointer[], at: number): Pointer[] {
+  const lastLine = pointers[at]?.entry?.lastLine ?? 0;
+  let end = at + 1;
+  while (pointers[end]?.entry === null && (pointers[end]?.line ?? 0) <= lastLine) end++;
+  return pointers.slice(at + 1, end);
+}

@@ -1,5 +1,5 @@
 import { Refusal } from '../errors.js';
-import type { Pointer } from '../memory/listing.js';
+import { mentionsIn, type Pointer } from '../memory/listing.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { StoreLink } from '../memory/resolver.js';
 import { everyFile, type Store } from '../memory/store.js';
@@ -37,11 +37,8 @@ function entriesThatGo(store: Store, file: string, isDeleted: (link: StoreLink) 
   const isSpare = (mention: Pointer): boolean =>
     isDeleted(mention) || Boolean(store.pointersTo.get(mention.file ?? '')?.[0]?.entry);
   return pointers.flatMap((pointer, i) => {
-    const { entry } = pointer;
-    if (!entry || !isDeleted(pointer)) return [];
-    let end = i + 1;
-    while (pointers[end]?.entry === null && (pointers[end]?.line ?? 0) <= entry.lastLine) end++;
-    const mentions = pointers.slice(i + 1, end);
+    if (!pointer.entry || !isDeleted(pointer)) return [];
+    const mentions = mentionsIn(pointers, i);
     return mentions.every(isSpare) ? [pointer, ...mentions] : [pointer];
   });
 }

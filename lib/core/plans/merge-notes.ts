@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.js';
 import { documentOf, openFence } from '../memory/document.js';
-import { hookOf, type Pointer } from '../memory/listing.js';
+import { hookOf, mentionsIn, type Pointer } from '../memory/listing.js';
 import { bodyOf, type Note } from '../memory/note.js';
 import { withoutExtension } from '../memory/paths.js';
 import { REACHES, type Store } from '../memory/store.js';
@@ -53,9 +53,7 @@ function wordsOfEntries(store: Store, entries: readonly Pointer[], notes: readon
       .slice(pointer.line, pointer.entry.lastLine)
       .map((line) => sliceOf(listing.document.text, line));
     // An entry that mentions another note stays where it is, for that link's sake.
-    const stays = listing.pointers.some(
-      (other) => !other.entry && other.start > pointer.start && other.line <= (pointer.entry?.lastLine ?? 0),
-    );
+    const stays = mentionsIn(listing.pointers, listing.pointers.indexOf(pointer)).length > 0;
     const lines = [hookOf(listing, pointer), ...under];
     return stays || wordsOf(lines.join('\n')).every((word) => known.has(word))
       ? []
