@@ -29,7 +29,7 @@ export function adoptToken(): void {
   history.replaceState(null, '', `/${location.hash}`);
 }
 
-async function call<T>(path: string, body?: object): Promise<T> {
+export async function call<T>(path: string, body?: object): Promise<T> {
   const token = preference('token');
   const headers = {
     ...(token && { authorization: `Bearer ${token}` }),
@@ -48,7 +48,7 @@ async function call<T>(path: string, body?: object): Promise<T> {
   throw new ApiError(error.code, error.message);
 }
 
-const storePath = (id: string): string => `stores/${encodeURIComponent(id)}`;
+export const storePath = (id: string): string => `stores/${encodeURIComponent(id)}`;
 
 export const api = {
   stores: (): Promise<StoreList> => call('stores'),

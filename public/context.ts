@@ -12,9 +12,9 @@ export interface Context {
 }
 
 /** A view keeps its element, and so its scroll and selection, from one update to the next. */
-export interface View {
+export interface View<From = Context> {
   readonly element: HTMLElement;
-  update(context: Context): void;
+  update(context: From): void;
   /** A key pressed outside any field or dialog, with no modifier. */
   onKey?(event: KeyboardEvent): void;
 }

@@ -6,6 +6,7 @@ import { openSearch } from './dialogs/search.js';
 import { button, type Child, fill, h, isTyping } from './dom.js';
 import { currentRoute, storeHref } from './route.js';
 import { applyTheme, toggleTheme } from './theme.js';
+import { globalPage } from './views/global-page.js';
 import { overview } from './views/overview.js';
 import { sidebar } from './views/sidebar.js';
 import { storePage } from './views/store-page.js';
@@ -19,6 +20,8 @@ const navToggle = button('☰', () => nav.classList.toggle('shown'), {
   class: 'nav-toggle',
   'aria-label': 'Show or hide the stores',
 });
+
+const global = globalPage();
 
 let list: StoreList | null = null;
 let open: { store: StoreDetail; view: View } | null = null;
@@ -36,13 +39,17 @@ function draw(): void {
   const store = open?.store.id === route.store ? open.store : null;
   const summary = list.stores.find(({ id }) => id === route.store);
   // A refresh that brings nothing new must not disturb the page.
-  const state = JSON.stringify([list, store, route]);
+  // Segments fetch for themselves, so they hear of every refresh and make that choice on their own.
+  const state = JSON.stringify([list, store, route, (route.isGlobal || route.tab === 'environment') && turn]);
   if (state === drawn) return;
   drawn = state;
   document.title = summary ? `${summary.name} · Claude memory` : 'Claude memory';
   fill(nav, sidebar(list, route));
 
-  if (route.store === null) showPlain(overview(list));
+  if (route.isGlobal) {
+    if (!global.element.isConnected) fill(main, global.element);
+    global.update({ app: list.app, store: null, route, refresh });
+  } else if (route.store === null) showPlain(overview(list));
   else if (!summary)
     showPlain(
       emptyState(
@@ -88,7 +95,7 @@ addEventListener('hashchange', () => {
   nav.classList.remove('shown');
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   draw();
-  if (currentRoute().store !== open?.store.id) void refresh();
+  if (currentRoute().store !== (open?.store.id ?? null)) void refresh();
 });
 // Claude writes while the user is in another window.
 addEventListener('focus', () => void refresh());

@@ -1,23 +1,48 @@
 export const TABS = ['cleanup', 'memory', 'environment'] as const;
 export type Tab = (typeof TABS)[number];
 
-/** `#/store/<id>/<tab>?file=…&line=…`. With no store, the overview. */
+/** `#/store/<id>/<tab>[/<segment>]?…` or `#/global[/<segment>]?…`. With neither, the overview. */
 export interface Route {
   readonly store: string | null;
+  readonly isGlobal: boolean;
   readonly tab: Tab;
+  readonly segment: string | null;
+  /** What a segment keeps in the address. */
+  readonly parameters: Readonly<Record<string, string>>;
   readonly file: string | null;
   readonly line: number | null;
 }
 
 export function currentRoute(): Route {
-  const [, id, tab, query] = /^#\/store\/([^/?]+)(?:\/(\w+))?(?:\?(.*))?$/.exec(location.hash) ?? [];
+  const pattern = /^#\/(?:store\/([^/?]+)(?:\/(\w+))?|(global))(?:\/(\w+))?(?:\?(.*))?$/;
+  const [, id, tab, global, segment, query] = pattern.exec(location.hash) ?? [];
   const parameters = new URLSearchParams(query);
   return {
     store: id ? new URLSearchParams(`id=${id}`).get('id') : null,
+    isGlobal: global !== undefined,
     tab: TABS.find((known) => known === tab) ?? 'cleanup',
+    segment: segment ?? null,
+    parameters: segment ? Object.fromEntries(parameters) : {},
     file: parameters.get('file'),
     line: Number(parameters.get('line')) || null,
   };
+}
+
+/** With no store, a segment of Global. Empty parameters are left out. */
+export function segmentHref(
+  store: string | null,
+  segment: string,
+  parameters: Readonly<Record<string, string | null | undefined>> = {},
+): string {
+  const query = queryOf(parameters);
+  return `${store === null ? '#/global' : storeHref(store, 'environment')}/${segment}${query}`;
+}
+
+export function queryOf(parameters: Readonly<Record<string, string | null | undefined>>): string {
+  const query = new URLSearchParams(
+    Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+  );
+  return query.size > 0 ? `?${query}` : '';
 }
 
 export function storeHref(store: string, tab: Tab): string {

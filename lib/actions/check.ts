@@ -8,6 +8,7 @@ import type { Finding } from '../core/rules/finding.js';
 import { unreadableFile } from '../core/rules/unreadable-file.js';
 import { fingerprint, formatNumber, oneLine, shorten } from '../core/text/words.js';
 import { isFolder } from '../disk/files.js';
+import type { Host } from '../disk/host.js';
 import { listProjectFiles, MAX_PROJECT_FILES } from '../disk/project-files.js';
 import { keysIn } from '../disk/state.js';
 import { assertWritable } from '../journal/confine.js';
@@ -85,7 +86,16 @@ export async function setDismissed(opened: OpenStore, keys: readonly string[], d
   // The path check walks the whole project, so it is run only for a key that nothing else explains.
   if (dismissed && !areFound(false) && !areFound(true))
     throw new Refusal('stale', 'That finding has changed or gone since it was shown. Nothing was dismissed.');
-  await updateState(journal.host, 'dismissed', location.id, (entry) => {
+  await recordDismissal(journal.host, location.id, keys, dismissed);
+}
+
+export async function recordDismissal(
+  host: Host,
+  id: string,
+  keys: readonly string[],
+  dismissed: boolean,
+): Promise<void> {
+  await updateState(host, 'dismissed', id, (entry) => {
     const kept = new Set(keysIn(entry));
     for (const key of keys) kept[dismissed ? 'add' : 'delete'](key);
     return kept.size > 0 ? [...kept] : undefined;

@@ -9,7 +9,7 @@ import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { spotAt } from '../core/plans/spot.js';
 import { RULES } from '../core/rules/check.js';
-import type { Finding } from '../core/rules/finding.js';
+import { type Finding, tallyOf } from '../core/rules/finding.js';
 import { shorten } from '../core/text/words.js';
 import { isFolder } from '../disk/files.js';
 import { isCheckedIn } from '../disk/git.js';
@@ -18,6 +18,7 @@ import { inheritedPaths } from '../disk/state.js';
 import { readHistory } from '../journal/history.js';
 import { updateState } from '../journal/state.js';
 import { check, daysUntilSwept, indexVerdict } from './check.js';
+import { findingsAround } from './environment.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
 
 const MAX_SUMMARY_TEXT = 2000;
@@ -34,10 +35,9 @@ export async function listStores(workspace: Workspace, survey: Survey): Promise<
 
 function summaryOf(opened: OpenStore, findings: readonly Finding[]): StoreSummary {
   const { notes, indexState, load } = opened.store;
-  const errors = findings.filter((finding) => finding.severity === 'error').length;
-  const warnings = findings.filter((finding) => finding.severity === 'warning').length;
-  const severity = errors > 0 ? 'error' : warnings > 0 ? 'warning' : null;
-  return { ...identityOf(opened), memoryCount: notes.size, severity, errors, warnings, indexState, meter: load.meter };
+  const around = findingsAround(opened, false).filter(({ scope }) => scope === 'project');
+  const tallies = { ...tallyOf([...findings, ...around]), environment: tallyOf(around) };
+  return { ...identityOf(opened), memoryCount: notes.size, ...tallies, indexState, meter: load.meter };
 }
 
 export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {

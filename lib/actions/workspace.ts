@@ -62,9 +62,7 @@ export class Workspace {
 
   async openById(id: string): Promise<OpenStore> {
     const survey = this.survey();
-    const location = survey.stores.find((store) => store.id === id);
-    if (!location) throw new Refusal('not-found', `There is no store with the id ${id}.`);
-    return this.open(location, survey);
+    return this.open(locationOf(survey, id), survey);
   }
 
   async openAll(survey: Survey): Promise<OpenStore[]> {
@@ -82,4 +80,10 @@ export class Workspace {
       return isInterrupted(dir) ? causeOf(error) : null;
     }
   }
+}
+
+export function locationOf(survey: Survey, id: string): StoreLocation {
+  const location = survey.stores.find((store) => store.id === id);
+  if (!location) throw new Refusal('not-found', `There is no store with the id ${id}.`);
+  return location;
 }

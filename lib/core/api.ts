@@ -4,7 +4,7 @@ import type { Meter } from './memory/load.js';
 import type { IndexState, Reach } from './memory/store.js';
 import type { Effects } from './plans/effects.js';
 import type { Spot } from './plans/request.js';
-import type { Finding } from './rules/finding.js';
+import type { Finding, Tally } from './rules/finding.js';
 import type { Rule } from './rules/rule.js';
 import type { Field } from './search/search.js';
 import type { Snippet } from './search/snippet.js';
@@ -24,18 +24,19 @@ export interface StoreIdentity {
   readonly path: string | null;
 }
 
-export interface StoreSummary extends StoreIdentity {
+/** The tally takes in the project's own instructions and settings, but not the user's. */
+export interface StoreSummary extends StoreIdentity, Tally {
   readonly memoryCount: number;
-  /** The worst finding that is neither advice nor dismissed. */
-  readonly severity: 'error' | 'warning' | null;
-  readonly errors: number;
-  readonly warnings: number;
+  /** The part of the tally that is about instructions and settings. */
+  readonly environment: Tally;
   readonly indexState: IndexState;
   readonly meter: Meter;
 }
 
 export interface StoreList {
   readonly stores: readonly StoreSummary[];
+  /** Findings about the user's own instructions and settings. */
+  readonly global: Tally;
   readonly app: {
     readonly version: string;
     readonly readOnly: boolean;

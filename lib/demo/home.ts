@@ -1,8 +1,14 @@
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { slugOf } from '../core/loading/slug.js';
 import { INDEX_FILE, NOTE_TYPES, withoutTypePrefix } from '../core/memory/paths.js';
 import { billingApi } from './billing-api.js';
+import { writeDemoCost } from './environment/cost.js';
+import { writeDemoInstructions } from './environment/instructions.js';
+import { writeDemoLoaded } from './environment/loaded.js';
+import { writeDemoSessions } from './environment/sessions.js';
+import { writeDemoSettings } from './environment/settings.js';
+import { write } from './files.js';
 import { mobileApp } from './mobile-app.js';
 import { addWorktree, createRepository, track } from './repository.js';
 import { DAY_MS, type Memory, type SampleProject, type SampleStore, type Session } from './sample.js';
@@ -28,6 +34,12 @@ export function writeDemoHome(home: string, now: number): void {
   writeStore(join(shop, '.claude', 'agent-memory', 'a11y-auditor'), agentStores.project, now);
   writeStore(join(home, 'code', 'billing-api', '.claude', 'agent-memory-local', 'test-runner'), agentStores.local, now);
   track(shop, '.claude/agent-memory', home);
+
+  writeDemoInstructions(home, now);
+  writeDemoSettings(home, now);
+  writeDemoCost(home, now);
+  writeDemoSessions(home, now);
+  writeDemoLoaded(home, now);
 }
 
 function writeProject(home: string, project: SampleProject, now: number): void {
@@ -75,10 +87,4 @@ function noteText({ stem, description, body, name, type, origin }: Memory, time:
     ...(origin ? [`  originSessionId: ${origin}`, `  modified: ${new Date(time).toISOString()}`] : []),
   ];
   return `---\n${header.join('\n')}\n---\n${body && `\n${body}\n`}`;
-}
-
-function write(file: string, text: string, time: number): void {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
-  utimesSync(file, new Date(time), new Date(time));
 }

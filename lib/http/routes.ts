@@ -1,4 +1,5 @@
 import { setDismissed } from '../actions/check.js';
+import { dismissInEnvironment, globalSummary } from '../actions/environment.js';
 import { Previews } from '../actions/previews.js';
 import { readFile } from '../actions/read-file.js';
 import { search } from '../actions/search.js';
@@ -10,18 +11,13 @@ import { Refusal } from '../core/errors.js';
 import { changeRequest } from '../core/plans/request.js';
 import { anyObject, flag, listOf, nullable, objectOf, oneOf, type Shape, singleLine, text } from '../core/shape.js';
 import { packageVersion } from '../disk/package.js';
-
-export interface Call {
-  /** The `:id` part of the path. */
-  readonly id: string;
-  readonly query: URLSearchParams;
-  readonly body: unknown;
-}
-
-export interface Route {
-  readonly method: 'GET' | 'POST';
-  handle(call: Call): Promise<object>;
-}
+import { type Call, globalRoute, numberIn, type Route } from './route.js';
+import { costRoutes } from './routes/cost.js';
+import { instructionsRoutes } from './routes/instructions.js';
+import { loadedRoutes } from './routes/loaded.js';
+import { sessionsRoutes } from './routes/sessions.js';
+import { settingsRoutes } from './routes/settings.js';
+import { toolsRoutes } from './routes/tools.js';
 
 const PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 500;
@@ -56,7 +52,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
       root: host.root,
       searched: survey.projectsDir,
     };
-    return { stores: await listStores(workspace, survey), app };
+    return { stores: await listStores(workspace, survey), global: globalSummary(host, survey), app };
   };
   const results = ({ query }: Call): Promise<object> =>
     search(
@@ -81,6 +77,17 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
       post(dismissBody, (opened, { keys, dismissed }) => setDismissed(opened, keys, dismissed)),
     ],
     ['/api/stores/:id/path', post(pathBody, (opened, { path }) => rememberPath(opened, path))],
+    ...globalRoute(workspace, 'POST', 'dismiss', async (_, { body }) => {
+      const { keys, dismissed } = dismissBody(body, 'body');
+      await dismissInEnvironment(host, keys, dismissed);
+      return {};
+    }),
+    ...instructionsRoutes(workspace),
+    ...loadedRoutes(workspace),
+    ...settingsRoutes(workspace),
+    ...costRoutes(workspace),
+    ...sessionsRoutes(workspace),
+    ...toolsRoutes(workspace),
   ]);
 }
 
@@ -94,10 +101,4 @@ function findingKey(value: unknown, where: string): string {
   if (!/^[\da-f]{16}$/.test(text(value, where)))
     throw new Refusal('bad-input', `${where} must be the key of a finding.`);
   return String(value);
-}
-
-function numberIn(query: URLSearchParams, name: string, fallback: number, least: number, most: number): number {
-  const value = Number(query.get(name) ?? fallback);
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new Refusal('bad-input', `${name} must be a whole number from ${least} to ${most}.`);
 }

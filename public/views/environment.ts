@@ -1,69 +1,62 @@
-import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
-import { count } from '../../lib/core/text/words.js';
-import type { Context, View } from '../context.js';
-import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
-import { button, type Child, fill, h } from '../dom.js';
-import { facts } from '../widgets/marks.js';
-import { paged } from '../widgets/paged.js';
-import { KIND } from '../wording.js';
+import type { View } from '../context.js';
+import { fill, h } from '../dom.js';
+import { segmentHref } from '../route.js';
+import { costSegment } from './environment/cost.js';
+import { instructionsSegment } from './environment/instructions.js';
+import { loadedSegment } from './environment/loaded.js';
+import { projectSegment } from './environment/project.js';
+import type { Segment, SegmentContext } from './environment/segment.js';
+import { sessionsSegment } from './environment/sessions.js';
+import { settingsSegment } from './environment/settings.js';
+import { toolsSegment } from './environment/tools.js';
 
-export function environmentView(): View {
-  const element = h('div', { class: 'page' });
+const SEGMENTS = {
+  instructions: ['Instructions', instructionsSegment],
+  loaded: ['What loaded', loadedSegment],
+  settings: ['Settings', settingsSegment],
+  cost: ['Cost', costSegment],
+  sessions: ['Sessions', sessionsSegment],
+  tools: ['Tools', toolsSegment],
+  project: ['Project', projectSegment],
+} as const satisfies Record<string, readonly [title: string, create: () => Segment]>;
+
+type Name = keyof typeof SEGMENTS;
+
+function namesFor({ store }: SegmentContext): readonly [Name, ...Name[]] {
+  if (!store) return ['instructions', 'settings', 'cost'];
+  if (store.kind.startsWith('agent-')) return ['project'];
+  if (!store.path) return ['project', 'instructions', 'settings', 'sessions', 'tools'];
+  return ['instructions', 'loaded', 'settings', 'sessions', 'tools', 'project'];
+}
+
+/** A store's Environment tab, or the body of Global. A segment is found as it was left. */
+export function environmentView(): View<SegmentContext> {
+  const nav = h('nav', { class: 'segments', 'aria-label': 'Parts of the environment' });
+  const element = h('div', { class: 'page environment' }, nav);
+  const made = new Map<Name, Segment>();
   return {
     element,
     update(context) {
-      const { store, app } = context;
-      const { project } = store;
-      const path = (value: string): HTMLElement => h('div', null, h('code', null, shortPath(value, app.home)));
-      const card = (title: string, content: Child): HTMLElement =>
-        h('section', { class: 'card padded' }, h('h2', null, title), content);
-      const hasSessions = store.kind === 'project' || store.kind === 'custom';
-      fill(
-        element,
-        card(
-          'Project',
-          facts([
-            [
-              'Folder',
-              store.path
-                ? path(store.path)
-                : project.canRemember
-                  ? 'Not confirmed'
-                  : 'Every project shares this store.',
-            ],
-            project.canRemember && ['Known from', evidence(context)],
-            project.otherFolders.length > 0 && ['Also used from', paged(project.otherFolders, 10, path)],
-            hasSessions && [
-              'Sessions',
-              `${count(project.sessionCount, 'transcript')} on disk. Claude Code sweeps each one ${count(project.retentionDays, 'day')} after its last use.`,
-            ],
-          ]),
-        ),
-        card(
-          'Store',
-          facts([
-            ['Kind', KIND[store.kind]],
-            ['Folder', path(store.dir)],
-            ['Id', h('code', null, store.id)],
-            ['Git', project.inGit ? 'Checked in, so changes here show in the repository.' : 'Not checked in.'],
-          ]),
-        ),
-      );
+      const { store, route } = context;
+      const names = namesFor(context);
+      const current = names.find((name) => name === route.segment) ?? names[0];
+      const link = (name: Name): HTMLElement =>
+        h(
+          'a',
+          {
+            href: segmentHref(store?.id ?? null, name, { cwd: route.parameters.cwd }),
+            'aria-current': name === current,
+            'data-key': `segment:${name}`,
+          },
+          SEGMENTS[name][0],
+        );
+      fill(nav, names.map(link));
+      nav.hidden = names.length === 1;
+      const segment = made.get(current) ?? SEGMENTS[current][1]();
+      if (!made.has(current)) element.append(segment.element);
+      made.set(current, segment);
+      for (const other of made.values()) other.element.hidden = other !== segment;
+      segment.update(context);
     },
   };
-}
-
-function evidence(context: Context): Child {
-  const { pathSource, daysLeft } = context.store.project;
-  const disabled = context.app.readOnly;
-  if (pathSource === 'remembered')
-    return [
-      h('p', null, 'You asked for this path to be remembered.'),
-      button('Forget path', () => forgetPath(context), { disabled }),
-    ];
-  const text =
-    pathSource === 'transcripts'
-      ? `Session transcripts. The last one that names this folder will be swept ${sweepTime(daysLeft ?? 0)}, and only the raw slug will be left.`
-      : 'Nothing. No transcript names a folder that gives this slug, and a slug cannot be turned back into a path.';
-  return [h('p', null, text), button('Remember path…', () => openRememberPath(context), { disabled })];
 }

@@ -13,7 +13,7 @@ function groupOf(store: StoreSummary): string {
   return store.kind.startsWith('agent-') ? 'Subagents' : 'Projects';
 }
 
-export function sidebar({ stores, app }: StoreList, route: Route): Child {
+export function sidebar({ stores, global, app }: StoreList, route: Route): Child {
   const namesakes = groupBy(stores, (store) => store.name);
   // A subagent is known by its project, and projects of one name by the folder above.
   const qualifier = ({ kind, name, path, dir }: StoreSummary): string | false => {
@@ -46,8 +46,14 @@ export function sidebar({ stores, app }: StoreList, route: Route): Child {
     button(['Search', h('kbd', null, '/')], openSearch, { class: 'search-button', 'data-key': 'search' }),
     h(
       'a',
-      { href: '#/', 'aria-current': route.store === null, 'data-key': 'overview' },
+      { href: '#/', 'aria-current': route.store === null && !route.isGlobal, 'data-key': 'overview' },
       h('span', { class: 'name' }, 'Overview'),
+    ),
+    h(
+      'a',
+      { href: '#/global', 'aria-current': route.isGlobal, 'data-key': 'global' },
+      h('span', { class: 'name' }, 'Global'),
+      global.severity && severityMark(global.severity),
     ),
     ['Projects', 'Subagents', 'Empty'].map(
       (name) => groups.has(name) && [h('h2', null, name), groups.get(name)?.map(row)],

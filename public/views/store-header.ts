@@ -1,3 +1,4 @@
+import { type Tally, tallyOf } from '../../lib/core/rules/finding.js';
 import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
@@ -5,7 +6,7 @@ import { openChange } from '../dialogs/change.js';
 import { openHistory } from '../dialogs/history.js';
 import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
 import { button, type Child, classes, h } from '../dom.js';
-import { storeHref, TABS, type Tab } from '../route.js';
+import { segmentHref, storeHref, TABS, type Tab } from '../route.js';
 import { badge } from '../widgets/marks.js';
 import { KIND } from '../wording.js';
 
@@ -16,11 +17,11 @@ export function storeHeader(context: Context): Child {
   const { project } = store;
   const isExpiring = store.findings.some((finding) => finding.rule === 'path-expiring');
   const tag = (text: string, tone?: string | false): HTMLElement =>
-    h('a', { class: classes('tag', tone), href: storeHref(store.id, 'environment') }, text);
+    h('a', { class: classes('tag', tone), href: segmentHref(store.id, 'project') }, text);
   const badges: Record<Tab, Child> = {
-    cleanup: [store.errors > 0 && badge(store.errors, 'error'), store.warnings > 0 && badge(store.warnings, 'warning')],
+    cleanup: counts(tallyOf(store.findings)),
     memory: badge(store.memoryCount),
-    environment: isExpiring && badge(1, 'warning'),
+    environment: counts(store.environment),
   };
   const place = shortPath(store.path ?? store.dir, app.home);
   return [
@@ -58,6 +59,10 @@ export function storeHeader(context: Context): Child {
       ),
     ),
   ];
+}
+
+function counts({ errors, warnings }: Tally): Child {
+  return [errors > 0 && badge(errors, 'error'), warnings > 0 && badge(warnings, 'warning')];
 }
 
 function menu(context: Context): Child {

@@ -25,3 +25,16 @@ export interface Finding {
 export function worstFirst(a: { readonly severity: Severity }, b: { readonly severity: Severity }): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
+
+export interface Tally {
+  /** The worst finding that is neither advice nor dismissed. */
+  readonly severity: 'error' | 'warning' | null;
+  readonly errors: number;
+  readonly warnings: number;
+}
+
+export function tallyOf(findings: readonly { readonly severity: Severity }[]): Tally {
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const warnings = findings.filter(({ severity }) => severity === 'warning').length;
+  return { severity: errors > 0 ? 'error' : warnings > 0 ? 'warning' : null, errors, warnings };
+}

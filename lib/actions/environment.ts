@@ -1,0 +1,29 @@
+import type { EnvironmentFinding } from '../core/environment/finding.js';
+import { type Tally, tallyOf, worstFirst } from '../core/rules/finding.js';
+import type { Host } from '../disk/host.js';
+import { recordDismissal } from './check.js';
+import { instructionFindings } from './instruction-findings.js';
+import { settingsFindings } from './settings-findings.js';
+import { ENVIRONMENT_DISMISSALS, globalViewpoint, storeViewpoint, type Viewpoint } from './viewpoint.js';
+import type { OpenStore, Survey } from './workspace.js';
+
+/** Worst first, without those that were dismissed. */
+export function environmentFindings(viewpoint: Viewpoint, advice: boolean): EnvironmentFinding[] {
+  const findings = [...settingsFindings(viewpoint, advice), ...instructionFindings(viewpoint, advice)];
+  return findings.filter(({ dismissed }) => !dismissed).sort(worstFirst);
+}
+
+/** A subagent's store shares its project's environment, which is reported once, with the project's own store. */
+export function findingsAround({ location, survey, journal }: OpenStore, advice: boolean): EnvironmentFinding[] {
+  if (location.kind.startsWith('agent-')) return [];
+  const viewpoint = storeViewpoint(journal.host, survey, location, null);
+  return viewpoint.place ? environmentFindings(viewpoint, advice) : [];
+}
+
+export function globalSummary(host: Host, survey: Survey): Tally {
+  return tallyOf(environmentFindings(globalViewpoint(host, survey), false));
+}
+
+export function dismissInEnvironment(host: Host, keys: readonly string[], dismissed: boolean): Promise<void> {
+  return recordDismissal(host, ENVIRONMENT_DISMISSALS, keys, dismissed);
+}

@@ -1,0 +1,1 @@
+export function writeDemoCost(_home: string, _now: number): void {}

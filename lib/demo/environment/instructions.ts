@@ -1,0 +1,1 @@
+export function writeDemoInstructions(_home: string, _now: number): void {}

@@ -1,0 +1,1 @@
+export function writeDemoLoaded(_home: string, _now: number): void {}

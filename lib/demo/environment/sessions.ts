@@ -1,0 +1,1 @@
+export function writeDemoSessions(_home: string, _now: number): void {}

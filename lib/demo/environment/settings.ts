@@ -1,0 +1,1 @@
+export function writeDemoSettings(_home: string, _now: number): void {}

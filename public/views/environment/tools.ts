@@ -1,0 +1,6 @@
+import { h } from '../../dom.js';
+import type { Segment } from './segment.js';
+
+export function toolsSegment(): Segment {
+  return { element: h('div', { class: 'segment' }), update() {} };
+}
