@@ -1,8 +1,8 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord, parseRecord, textOrNull } from '../core/json.js';
 import { oneLine, shorten } from '../core/text/words.js';
 import { entriesOf, statOrNull } from './files.js';
+import { linesOf } from './transcript-lines.js';
 
 export interface Transcript {
   readonly id: string;
@@ -13,12 +13,6 @@ export interface Transcript {
   readonly cwd: string | null;
   readonly branch: string | null;
 }
-
-const FIRST_CHUNK = 16 * 1024;
-const LATER_CHUNK = 256 * 1024;
-/** A longer line, such as one that holds pasted images, is passed over. */
-const MAX_LINE = 16 * 1024 * 1024;
-const MAX_READ = 256 * 1024 * 1024;
 
 /** Lists the transcripts under a projects folder. Where a session started never changes, so it is read once. */
 export function transcriptLister(): (projectsDir: string, slugs: readonly string[]) => Transcript[] {
@@ -73,33 +67,4 @@ function promptOf(message: unknown): string | null {
   const text = textOrNull(isRecord(block) ? block.text : content);
   // Slash commands and reminders are stored as tagged text.
   return text?.startsWith('<') ? null : text;
-}
-
-/** Streams a file line by line. One that cannot be read has no lines. */
-function* linesOf(file: string): Generator<Buffer> {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(file, 'r');
-    let parts: Buffer[] = [];
-    let length = 0;
-    for (let position = 0; position < MAX_READ; ) {
-      const buffer = Buffer.allocUnsafe(position === 0 ? FIRST_CHUNK : LATER_CHUNK);
-      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
-      if (chunk.length === 0) break;
-      position += chunk.length;
-      let start = 0;
-      for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-        if (length <= MAX_LINE)
-          yield length === 0 ? chunk.subarray(start, end) : Buffer.concat([...parts, chunk.subarray(start, end)]);
-        [parts, length, start] = [[], 0, end + 1];
-      }
-      length += chunk.length - start;
-      if (length <= MAX_LINE) parts.push(chunk.subarray(start));
-    }
-    if (length > 0 && length <= MAX_LINE) yield Buffer.concat(parts);
-  } catch {
-    return;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
 }
