@@ -76,11 +76,10 @@ function originOf({ location, survey }: OpenStore, { originSessionId: id }: Note
   const transcript = survey.transcripts.get(id);
   if (!transcript)
     return { id, state: location.kind === 'folder' ? 'unknown' : 'swept', title: null, branch: null, date: null };
-  const title = readTitle(transcript.file);
   return {
     id,
     state: 'present',
-    title: title && maskSecrets(title),
+    title: readTitle(transcript.file),
     branch: transcript.branch,
     date: new Date(transcript.mtimeMs).toISOString(),
   };

@@ -11,20 +11,16 @@ import { writeDemoSettings } from './environment/settings.js';
 import { write } from './files.js';
 import { mobileApp } from './mobile-app.js';
 import { addWorktree, createRepository, track } from './repository.js';
-import { DAY_MS, type Memory, type SampleProject, type SampleStore, type Session } from './sample.js';
+import { DAY_MS, type Memory, type SampleProject, type SampleStore } from './sample.js';
 import { agentStores, dataPipeline, designTokens, infra, unprovenStore } from './small-stores.js';
 import { storefront } from './storefront.js';
 import { WORKTREE } from './storefront-sessions.js';
+import { writeTranscript } from './transcript.js';
 
 /** Fills an empty folder with the home of a developer who has used Claude Code for some months. */
 export function writeDemoHome(home: string, now: number): void {
-  const storeOf = (name: string): string =>
-    join(home, '.claude', 'projects', slugOf(join(home, 'code', name)), 'memory');
-  for (const project of [storefront(now), billingApi, mobileApp(now), dataPipeline, designTokens, infra]) {
+  for (const project of [storefront(now), billingApi, mobileApp(now), dataPipeline, designTokens, infra])
     writeProject(home, project, now);
-    const { name, memoryDirectory, store } = project;
-    writeStore(memoryDirectory ? join(home, memoryDirectory) : storeOf(name), store, now);
-  }
   // As if copied from another machine: nothing here says which folder it belonged to.
   writeStore(join(home, '.claude', 'projects', '-srv-kiosk-tokyo', 'memory'), unprovenStore, now);
 
@@ -50,20 +46,11 @@ function writeProject(home: string, project: SampleProject, now: number): void {
     const settings = { autoMemoryDirectory: `~/${project.memoryDirectory}` };
     write(join(root, '.claude', 'settings.local.json'), `${JSON.stringify(settings, null, 2)}\n`, now);
   }
-  for (const session of project.sessions) {
-    const cwd = resolve(root, session.cwd ?? '.');
-    const time = now - session.age * DAY_MS;
-    write(join(home, '.claude', 'projects', slugOf(cwd), `${session.id}.jsonl`), transcript(session, cwd, time), time);
-  }
-}
-
-function transcript({ id: sessionId, title, branch }: Session, cwd: string, time: number): string {
-  const timestamp = new Date(time).toISOString();
-  const records = [
-    { type: 'user', message: { role: 'user', content: title }, timestamp, cwd, sessionId, gitBranch: branch },
-    { type: 'ai-title', aiTitle: title, sessionId },
-  ];
-  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
+  const { store, memoryDirectory } = project;
+  const storeDir = join(home, memoryDirectory ?? join('.claude', 'projects', slugOf(root), 'memory'));
+  writeStore(storeDir, store, now);
+  for (const session of project.sessions)
+    writeTranscript(session, { home, cwd: resolve(root, session.cwd ?? '.'), now, storeDir, store });
 }
 
 function writeStore(dir: string, { index, memories, plain }: SampleStore, now: number): void {

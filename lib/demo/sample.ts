@@ -27,6 +27,18 @@ export interface Session {
   readonly branch: string;
   /** Where it started, relative to the project. */
   readonly cwd?: string;
+  /** The title, unless given. */
+  readonly prompt?: string;
+  /** The title that the user gave it. */
+  readonly renamed?: string;
+  /** Run with `claude -p`, which generates no title. */
+  readonly scripted?: boolean;
+  /** The days between its first prompt and its last use. */
+  readonly resumedAfter?: number;
+  /** Files of the store. It also writes every memory that names it as the origin. */
+  readonly read?: readonly string[];
+  readonly edited?: readonly string[];
+  readonly subagentRead?: readonly string[];
 }
 
 export interface SampleProject {

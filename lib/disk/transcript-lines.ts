@@ -1,36 +1,70 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
+
+export interface PlacedLine {
+  readonly bytes: Buffer;
+  /** Where the next line starts. Null for a last line with no line end, which may still be being written. */
+  readonly next: number | null;
+}
 
 const FIRST_CHUNK = 16 * 1024;
 const LATER_CHUNK = 256 * 1024;
-/** A longer line, such as one that holds pasted images, is passed over. */
+/** A longer line, such as one that holds pasted images, is given as an empty line and a remnant that is not JSON. */
 const MAX_LINE = 16 * 1024 * 1024;
 const MAX_READ = 256 * 1024 * 1024;
 
-/** Streams a file line by line. One that cannot be read has no lines. */
+/** Streams the start of a file line by line. One that cannot be read has no lines. */
 export function* linesOf(file: string): Generator<Buffer> {
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(file, 'r');
-    let parts: Buffer[] = [];
-    let length = 0;
-    for (let position = 0; position < MAX_READ; ) {
-      const buffer = Buffer.allocUnsafe(position === 0 ? FIRST_CHUNK : LATER_CHUNK);
-      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
-      if (chunk.length === 0) break;
-      position += chunk.length;
-      let start = 0;
-      for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-        if (length <= MAX_LINE)
-          yield length === 0 ? chunk.subarray(start, end) : Buffer.concat([...parts, chunk.subarray(start, end)]);
-        [parts, length, start] = [[], 0, end + 1];
-      }
-      length += chunk.length - start;
-      if (length <= MAX_LINE) parts.push(chunk.subarray(start));
+    for (const { bytes, next } of linesFrom(file, 0)) {
+      yield bytes;
+      if (next !== null && next >= MAX_READ) return;
     }
-    if (length > 0 && length <= MAX_LINE) yield Buffer.concat(parts);
   } catch {
     return;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** Streams a file from a byte offset to its end, holding one line at a time. */
+export function* linesFrom(file: string, offset: number): Generator<PlacedLine> {
+  const descriptor = openWithoutWaiting(file);
+  try {
+    let parts: Buffer[] = [];
+    let length = 0;
+    for (let position = offset; ; ) {
+      const buffer = Buffer.allocUnsafe(position === offset ? FIRST_CHUNK : LATER_CHUNK);
+      const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
+      if (chunk.length === 0) break;
+      let start = 0;
+      for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
+        const last = chunk.subarray(start, end);
+        yield { bytes: length === 0 ? last : Buffer.concat([...parts, last]), next: position + end + 1 };
+        [parts, length, start] = [[], 0, end + 1];
+      }
+      position += chunk.length;
+      length += chunk.length - start;
+      parts.push(chunk.subarray(start));
+      if (length > MAX_LINE) {
+        [parts, length] = [[], 0];
+        yield { bytes: Buffer.alloc(0), next: position };
+      }
+    }
+    if (length > 0) yield { bytes: Buffer.concat(parts), next: null };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function bytesAt(file: string, offset: number, length: number): Buffer {
+  const descriptor = openWithoutWaiting(file);
+  try {
+    const buffer = Buffer.alloc(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Opening a pipe in the usual way would wait for a writer. */
+function openWithoutWaiting(file: string): number {
+  return openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
 }

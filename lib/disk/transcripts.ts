@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { isRecord, parseRecord, textOrNull } from '../core/json.js';
-import { oneLine, shorten } from '../core/text/words.js';
+import { titleOf } from '../core/environment/transcript-digest.js';
+import { parseRecord, textOrNull } from '../core/json.js';
 import { entriesOf, statOrNull } from './files.js';
 import { linesOf } from './transcript-lines.js';
+import { scanner } from './transcript-scanner.js';
 
 export interface Transcript {
   readonly id: string;
@@ -45,26 +46,17 @@ function readStart(file: string): Pick<Transcript, 'cwd' | 'branch'> {
   return { cwd: null, branch: null };
 }
 
-/** The user's own title, else the generated one, else the first prompt. A rename is appended, so all is read. */
+/** Masked. A rename deep in a very large transcript shows once the background reading has reached it. */
 export function readTitle(file: string): string | null {
-  let custom: string | null = null;
-  let generated: string | null = null;
-  let prompt: string | null = null;
-  for (const line of linesOf(file)) {
-    if (!line.includes('-title"') && (prompt || !line.includes('"user"'))) continue;
-    const record = parseRecord(line.toString('utf8'));
-    if (record?.type === 'custom-title') custom = textOrNull(record.customTitle) ?? custom;
-    if (record?.type === 'ai-title') generated = textOrNull(record.aiTitle) ?? generated;
-    if (record?.type === 'user' && !record.isMeta) prompt ??= promptOf(record.message);
-  }
-  const title = custom ?? generated ?? prompt;
-  return title && shorten(oneLine(title), 100);
+  return titleOf(scanner.glance(file).digest)?.text ?? null;
 }
 
-function promptOf(message: unknown): string | null {
-  const content = isRecord(message) ? message.content : null;
-  const block: unknown = Array.isArray(content) ? content.find((part) => isRecord(part) && part.type === 'text') : null;
-  const text = textOrNull(isRecord(block) ? block.text : content);
-  // Slash commands and reminders are stored as tagged text.
-  return text?.startsWith('<') ? null : text;
+/** Subagents' tool calls are not in the session's own file. Links to folders are not followed. */
+export function subagentTranscripts({ file }: Transcript): string[] {
+  const under = (folder: string): string[] =>
+    entriesOf(folder).flatMap((entry) => {
+      if (entry.isDirectory()) return under(join(folder, entry.name));
+      return /^agent-.*\.jsonl$/.test(entry.name) ? join(folder, entry.name) : [];
+    });
+  return under(join(file.slice(0, -'.jsonl'.length), 'subagents'));
 }

@@ -3,7 +3,7 @@ import { formatBytes } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
 import { openChange } from '../dialogs/change.js';
 import { button, type Child, h } from '../dom.js';
-import { fileHref } from '../route.js';
+import { fileHref, segmentHref } from '../route.js';
 import { facts, reachTag } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { ago, day, REACH } from '../wording.js';
@@ -29,7 +29,7 @@ export function noteFacts(context: Context, memory: MemorySummary, view: FileVie
       ],
     ],
     ['Modified', [`${day(memory.date)}, ${ago(memory.date)}`, h('span', { class: 'muted' }, ` · ${source}`)]],
-    view.origin && ['Written in', originText(view.origin)],
+    view.origin && ['Written in', originText(context, view.origin)],
     [
       'File',
       [
@@ -45,12 +45,14 @@ export function noteFacts(context: Context, memory: MemorySummary, view: FileVie
   ]);
 }
 
-function originText({ id, state, title, branch, date }: Origin): Child {
+function originText({ store }: Context, { id, state, title, branch, date }: Origin): Child {
   if (state === 'swept')
     return [h('s', { class: 'dead' }, id), h('span', { class: 'muted' }, ' · its transcript has been swept')];
   if (state === 'unknown') return h('code', null, id);
+  // A subagent's store has no list of sessions.
+  const href = !store.kind.startsWith('agent-') && segmentHref(store.id, 'sessions', { session: id });
   return [
-    h('span', { title: id }, title ? `“${title}”` : id),
+    h(href ? 'a' : 'span', { href, title: id }, title ? `“${title}”` : id),
     branch && [', on ', h('code', null, branch)],
     date && h('span', { class: 'muted' }, ` · ${ago(date)}`),
   ];

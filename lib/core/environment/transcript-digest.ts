@@ -1,0 +1,113 @@
+// The little that is kept of a transcript, built up one record at a time.
+import { isRecord, textOrNull } from '../json.js';
+import { isMarkdown } from '../memory/paths.js';
+import { maskSecrets } from '../memory/secrets.js';
+import { oneLine, shorten } from '../text/words.js';
+import type { TitleSource } from './sessions.js';
+
+export interface FileAccess {
+  readonly kind: 'read' | 'write';
+  /** As the tool was given it. */
+  readonly path: string;
+  readonly timeMs: number | null;
+}
+
+export interface Digest {
+  /** Masked and shortened. */
+  readonly titles: Partial<Record<TitleSource, string>>;
+  /** The time of the first prompt. */
+  startedMs: number | null;
+  /** The quarter hours in which a prompt was sent: fine enough to tell the day in any time zone. */
+  readonly activeMs: Set<number>;
+  /** Successful tool calls on Markdown files, by the call's id. A forked session repeats its parent's ids. */
+  readonly accesses: Map<string, FileAccess>;
+  /** Calls whose result has not been seen. */
+  readonly awaited: Map<string, FileAccess>;
+}
+
+const TITLE_ORDER: readonly TitleSource[] = ['custom', 'generated', 'slug', 'prompt'];
+const TOOLS = new Map<unknown, FileAccess['kind']>([
+  ['Read', 'read'],
+  ['Write', 'write'],
+  ['Edit', 'write'],
+  ['MultiEdit', 'write'],
+]);
+const QUARTER_HOUR_MS = 900_000;
+const MAX_AWAITED = 1000;
+const MAX_PATH = 4096;
+const MASKED_LENGTH = 20_000;
+const EXCERPT_LENGTH = 300;
+const TITLE_LENGTH = 100;
+/** Slash commands, shell output and reminders are stored as the user's text, in tags such as `<command-name>`. */
+const NOT_TYPED = /^\s*(?:<[a-z]+(?:[-_][a-z]+)+[\s>]|\[Request interrupted|$)/;
+
+export function emptyDigest(): Digest {
+  return { titles: {}, startedMs: null, activeMs: new Set(), accesses: new Map(), awaited: new Map() };
+}
+
+/** Most of a transcript is tool output, which need not be parsed. `has` looks for text in the raw line. */
+export function mayMatter({ titles, awaited }: Digest, has: (text: string) => boolean): boolean {
+  if (has('-title"') || (!titles.slug && has('slug"'))) return true;
+  if (has('tool_result"')) return awaited.size > 0;
+  return has('file_path"') || has('user"');
+}
+
+export function addRecord(digest: Digest, record: Readonly<Record<string, unknown>>): void {
+  const { titles } = digest;
+  const setTitle = (source: TitleSource, value: unknown): void => {
+    const text = excerptOf(value);
+    if (text) titles[source] = text;
+  };
+  if (record.type === 'custom-title') setTitle('custom', record.customTitle);
+  if (record.type === 'ai-title') setTitle('generated', record.aiTitle);
+  if (!titles.slug) setTitle('slug', record.slug);
+
+  const timeMs = Date.parse(textOrNull(record.timestamp) ?? '') || null;
+  const blocks = blocksOf(record.message);
+  if (record.type === 'assistant') for (const block of blocks) addCall(digest, block, timeMs);
+  if (record.type !== 'user') return;
+  const results = blocks.filter((block) => block.type === 'tool_result');
+  for (const result of results) addResult(digest, result);
+  if (results.length > 0 || record.isMeta || record.isSidechain || record.isCompactSummary) return;
+  if (!titles.prompt)
+    setTitle('prompt', blocks.find(({ text }) => typeof text === 'string' && !NOT_TYPED.test(text))?.text);
+  digest.startedMs ??= timeMs;
+  if (timeMs) digest.activeMs.add(timeMs - (timeMs % QUARTER_HOUR_MS));
+}
+
+/** Null for a session that names itself nowhere. */
+export function titleOf({ titles }: Digest): { readonly text: string; readonly source: TitleSource } | null {
+  const source = TITLE_ORDER.find((known) => titles[known]);
+  return source ? { text: shorten(titles[source] ?? '', TITLE_LENGTH), source } : null;
+}
+
+/** Masked before it is shortened, since half a secret would no longer be recognised. */
+export function excerptOf(value: unknown): string | null {
+  if (typeof value !== 'string') return null;
+  const excerpt = shorten(oneLine(maskSecrets(value.trimStart().slice(0, MASKED_LENGTH))), EXCERPT_LENGTH);
+  // A copy, because a slice would keep the whole prompt in memory.
+  return [...excerpt].join('') || null;
+}
+
+function blocksOf(message: unknown): Record<string, unknown>[] {
+  const content = isRecord(message) ? message.content : null;
+  if (typeof content === 'string') return [{ type: 'text', text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+function addCall({ awaited }: Digest, block: Record<string, unknown>, timeMs: number | null): void {
+  const kind = block.type === 'tool_use' && TOOLS.get(block.name);
+  const id = textOrNull(block.id);
+  const path = isRecord(block.input) && textOrNull(block.input.file_path);
+  if (!kind || !id || !path || path.length > MAX_PATH || !isMarkdown(path)) return;
+  awaited.set(id, { kind, path, timeMs });
+  const [oldest] = awaited.keys();
+  if (oldest && awaited.size > MAX_AWAITED) awaited.delete(oldest);
+}
+
+function addResult({ awaited, accesses }: Digest, result: Record<string, unknown>): void {
+  const id = textOrNull(result.tool_use_id) ?? '';
+  const access = awaited.get(id);
+  awaited.delete(id);
+  if (access && !result.is_error) accesses.set(id, access);
+}
