@@ -58,6 +58,7 @@ export const serveCommand: Command = {
     await stopped;
     server.close();
     server.closeAllConnections();
+    (await import('../disk/run-program.js')).stopPrograms();
     return EXIT.fine;
   },
 };

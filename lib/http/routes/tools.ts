@@ -1,6 +1,17 @@
+import { Tools } from '../../actions/tools.js';
 import type { Workspace } from '../../actions/workspace.js';
-import type { Routes } from '../route.js';
+import { TOOL_NAMES, type ToolName } from '../../core/environment/tools.js';
+import { objectOf, oneOf } from '../../core/shape.js';
+import { projectRoute, type Routes } from '../route.js';
 
-export function toolsRoutes(_workspace: Workspace): Routes {
-  return [];
+const runBody = objectOf<{ tool: ToolName }>({ tool: oneOf(...TOOL_NAMES) });
+
+export function toolsRoutes(workspace: Workspace): Routes {
+  const tools = new Tools();
+  return [
+    ...projectRoute(workspace, 'GET', 'tools', (viewpoint) => tools.list(viewpoint)),
+    ...projectRoute(workspace, 'POST', 'run-tool', (viewpoint, { body }) =>
+      tools.run(viewpoint, runBody(body, 'body').tool),
+    ),
+  ];
 }
