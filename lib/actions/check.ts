@@ -47,6 +47,7 @@ function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, a
         : survey.transcripts,
     sessionCount: location.transcripts.length,
     memoryOn: location.memoryOn,
+    settings: { use: location.use, sweepStoppedBy: survey.sweepStoppedBy, home: opened.journal.host.home },
     provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
     projectFiles,
     unrecovered,

@@ -54,6 +54,8 @@ export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {
       sessionCount: location.transcripts.length,
       retentionDays: survey.retentionDays,
       daysLeft: daysUntilSwept(opened),
+      sweepStoppedBy: survey.sweepStoppedBy,
+      memory: location.use,
       inGit: isCheckedIn(journal.dir, journal.host),
     },
     memories: listMemories(store),

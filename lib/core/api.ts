@@ -1,4 +1,5 @@
 // What the JSON API and the commands' `--json` give. Fields may be added, but never renamed or removed.
+import type { MemoryUse } from './loading/memory-use.js';
 import type { LinkKind } from './memory/links.js';
 import type { Meter } from './memory/load.js';
 import type { IndexState, Reach } from './memory/store.js';
@@ -64,6 +65,10 @@ export interface ProjectView {
   readonly retentionDays: number;
   /** Until the last transcript that names the project is swept. */
   readonly daysLeft: number | null;
+  /** The user's settings file, while it is so broken that the sweep may not run, whatever `daysLeft` says. */
+  readonly sweepStoppedBy: string | null;
+  /** Whether new sessions use the store, and what decided. Null for a `--root` copy or a named folder. */
+  readonly memory: MemoryUse | null;
   readonly inGit: boolean;
 }
 

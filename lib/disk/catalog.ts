@@ -1,13 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { StoreIdentity, StoreKind } from '../core/api.js';
 import { groupBy } from '../core/collections.js';
-import {
-  customMemoryDirectory,
-  DEFAULT_RETENTION_DAYS,
-  DISABLE_VARIABLE,
-  isMemoryOn,
-  settingOf,
-} from '../core/loading/settings.js';
+import { type Retention, retentionOf, shortenersOf } from '../core/loading/retention.js';
+import { customMemoryDirectory, sweepStopper } from '../core/loading/settings.js';
 import { lastSegment, slugOf } from '../core/loading/slug.js';
 import { fingerprint } from '../core/text/words.js';
 import { isWithin, listingProblem, mayBeFolder, realPath } from './files.js';
@@ -16,13 +11,12 @@ import { findLayout, subfoldersOf } from './layout.js';
 import { matchProjects, type Place, type Project, placeAt, placesOf } from './projects.js';
 import { type SettingsReader, settingsReader } from './settings.js';
 import { rememberedPaths } from './state.js';
+import { type StoreUse, useOf } from './store-use.js';
 import type { Transcript } from './transcripts.js';
 
-export interface StoreLocation extends StoreIdentity, Omit<Project, 'path'> {
+export interface StoreLocation extends StoreIdentity, Omit<Project, 'path'>, StoreUse {
   readonly realDir: string;
   readonly remembered: boolean;
-  /** Whether new sessions of the project read and write this store. */
-  readonly memoryOn: boolean;
 }
 
 export interface Catalog {
@@ -30,6 +24,12 @@ export interface Catalog {
   readonly transcripts: ReadonlyMap<string, Transcript>;
   /** The shortest that any project sets, since one project's sweep takes everyone's transcripts. */
   readonly retentionDays: number;
+  /** Each project file that sets a shorter period than the user's own, shortest first. */
+  readonly shorteners: readonly (Retention & { readonly root: string })[];
+  /** The user's settings file, while it is so broken that the sweep may not run. */
+  readonly sweepStoppedBy: string | null;
+  /** Reads each settings file once, however many stores ask. */
+  readonly settings: SettingsReader;
   readonly projectsDir: string;
   /** Why `projectsDir` cannot be listed, in which case stores are missing. */
   readonly problem: string | null;
@@ -49,15 +49,18 @@ export function discover(
   const remembered = rememberedPaths(host);
   const transcripts = listTranscripts(projectsDir, slugs);
   const sessionPlaces = placesOf(transcripts);
+  const livePlaces = sessionPlaces.filter((place) => place.exists);
+  const placeOf = new Map(livePlaces.map((place) => [place.cwd, place]));
   const storeSlugs = slugs.filter((slug) => mayBeFolder(join(projectsDir, slug, 'memory')));
 
   const projectStores = [...matchProjects(storeSlugs, transcripts, sessionPlaces)].map(
     ([slug, project]): StoreLocation => {
       const path = remembered.get(slug) ?? project.path;
-      const layers = settings(path ? { cwd: path, root: path } : undefined);
-      const memoryOn = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) && !customMemoryDirectory(layers, host.home);
-      const base = locate('project', slug, path ? lastSegment(path) : slug, join(projectsDir, slug, 'memory'), path);
-      return { ...base, ...project, path, remembered: remembered.has(slug), memoryOn };
+      const dir = join(projectsDir, slug, 'memory');
+      const others = project.otherFolders.flatMap((cwd) => placeOf.get(cwd) ?? []);
+      const use = useOf(host, settings, dir, path ? { cwd: path, root: path } : undefined, others);
+      const base = locate('project', slug, path ? lastSegment(path) : slug, dir, path);
+      return { ...base, ...project, path, remembered: remembered.has(slug), ...use };
     },
   );
 
@@ -72,23 +75,34 @@ export function discover(
     (place) => place.exists,
   );
 
+  // A subagent's store is switched off with auto memory, but `autoMemoryDirectory` does not move it.
+  const agentsIn = (kind: StoreKind, parent: string, place?: Place): StoreLocation[] =>
+    agentStores(kind, parent, place?.cwd ?? null).map((store) => ({
+      ...store,
+      ...useOf(host, settings, null, place, place ? [] : places),
+    }));
   const candidates = onlyFolder
     ? [folderLocation(onlyFolder, remembered)]
     : [
         ...projectStores,
         ...(host.root ? [] : customStores(host, settings, places)),
-        ...(agentsParent ? agentStores('agent-user', join(agentsParent, 'agent-memory'), null) : []),
-        ...places.flatMap(({ cwd }) =>
-          AGENT_FOLDERS.flatMap(([kind, folder]) => agentStores(kind, join(cwd, '.claude', folder), cwd)),
+        ...(agentsParent ? agentsIn('agent-user', join(agentsParent, 'agent-memory')) : []),
+        ...places.flatMap((place) =>
+          AGENT_FOLDERS.flatMap(([kind, folder]) => agentsIn(kind, join(place.cwd, '.claude', folder), place)),
         ),
       ];
-  const periods = [undefined, ...sessionPlaces.filter((place) => place.exists)].map(
-    (place) => settingOf(settings(place), 'cleanupPeriodDays') ?? DEFAULT_RETENTION_DAYS,
+  const usual = retentionOf(settings());
+  const shorteners = shortenersOf(
+    usual,
+    livePlaces.map((place) => ({ ...retentionOf(settings(place)), root: place.root })),
   );
   return {
     stores: distinct(candidates.filter((store) => !host.sandbox || isWithin(host.sandbox, store.realDir))),
     transcripts: new Map(transcripts.map((transcript) => [transcript.id, transcript])),
-    retentionDays: periods.reduce((a, b) => Math.min(a, b)),
+    retentionDays: (shorteners[0] ?? usual).days,
+    shorteners,
+    settings,
+    sweepStoppedBy: sweepStopper(settings()),
     projectsDir,
     problem: listingProblem(projectsDir),
   };
@@ -127,6 +141,7 @@ function locate(kind: StoreKind, id: string, name: string, dir: string, path: st
     provenAt: null,
     remembered: false,
     memoryOn: true,
+    use: null,
   };
 }
 
@@ -150,7 +165,7 @@ function customStores(host: Host, settings: SettingsReader, places: readonly Pla
         .filter((place) => place.cwd !== path && place.transcripts.length > 0)
         .map((place) => place.cwd),
       transcripts: folders.flatMap((place) => place.transcripts),
-      memoryOn: isMemoryOn(settings(group[0]), host.env[DISABLE_VARIABLE]),
+      ...useOf(host, settings, null, folders.find((place) => place.cwd === path) ?? group[0], folders, !path),
     };
   });
 }
@@ -167,6 +182,8 @@ function distinct(candidates: readonly StoreLocation[]): StoreLocation[] {
     const sharing = aliases.filter((store) => store === main || store.kind === 'project' || store.kind === 'custom');
     const folders = sharing.flatMap((store) => [...(store.path ? [store.path] : []), ...store.otherFolders]);
     const otherFolders = [...new Set(folders)].filter((folder) => folder !== main.path);
-    return { ...main, id, otherFolders, transcripts: [...new Set(sharing.flatMap((store) => store.transcripts))] };
+    const { memoryOn, use } = [main, ...sharing].find((store) => store.memoryOn) ?? main;
+    const transcripts = [...new Set(sharing.flatMap((store) => store.transcripts))];
+    return { ...main, id, otherFolders, transcripts, memoryOn, use };
   });
 }

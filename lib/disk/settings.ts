@@ -1,30 +1,69 @@
 import { join } from 'node:path';
-import { parseSettings, type SettingsLayer } from '../core/loading/settings.js';
-import { readTextOrNull } from './files.js';
+import { parseSettings, type SettingsLayer, type SettingsScope, unreadableSettings } from '../core/loading/settings.js';
+import { causeOf, codeOf, entriesOf, readBytes, realPath } from './files.js';
 import { configDir, type Host } from './host.js';
 
+export interface StartingPlace {
+  readonly cwd: string;
+  readonly root: string;
+}
+
+export interface SettingsFile {
+  readonly file: string;
+  readonly scope: SettingsScope;
+}
+
 /** Gives the settings of a session that starts in `cwd`, strongest first, reading each file once. */
-export type SettingsReader = (place?: { readonly cwd: string; readonly root: string }) => SettingsLayer[];
+export type SettingsReader = (place?: StartingPlace) => SettingsLayer[];
 
 export function settingsReader(host: Host): SettingsReader {
+  const filesAt = settingsLocator(host);
   const layers = new Map<string, SettingsLayer | null>();
-  const read = (file: string): SettingsLayer | null => {
-    if (!layers.has(file)) {
-      const text = readTextOrNull(file);
-      layers.set(file, text === null ? null : parseSettings(file, text));
-    }
-    return layers.get(file) ?? null;
-  };
+  return (place) =>
+    filesAt(place).flatMap((source) => {
+      if (!layers.has(source.file)) layers.set(source.file, readLayer(source));
+      return layers.get(source.file) ?? [];
+    });
+}
+
+/** Gives every file that a session would look for, whether or not it is there, strongest first. */
+export function settingsLocator(host: Host): (place?: StartingPlace) => SettingsFile[] {
+  const dropIns = join(host.managedDir, 'managed-settings.d');
+  const names = entriesOf(dropIns).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []));
+  const managed = [
+    ...names
+      .sort()
+      .reverse()
+      .map((name) => join(dropIns, name)),
+    join(host.managedDir, 'managed-settings.json'),
+  ];
+  const user = join(configDir(host), 'settings.json');
+  // In a session that starts in the home, the project's file is the user's own.
+  const userAliases = [user, join(realPath(configDir(host)), 'settings.json')];
+  const scoped = (scope: SettingsScope, files: readonly string[]): SettingsFile[] =>
+    [...new Set(files)].map((file) => ({ file, scope }));
   return (place) => {
     // The shared file is read from the starting folder only; the local one from the repository root too, which wins.
-    const project = place
-      ? [
-          join(place.root, '.claude', 'settings.local.json'),
-          join(place.cwd, '.claude', 'settings.local.json'),
-          join(place.cwd, '.claude', 'settings.json'),
-        ]
-      : [];
-    const files = [join(host.managedDir, 'managed-settings.json'), ...project, join(configDir(host), 'settings.json')];
-    return [...new Set(files)].flatMap((file) => read(file) ?? []);
+    const local = place ? [place.root, place.cwd].map((folder) => join(folder, '.claude', 'settings.local.json')) : [];
+    const shared = place ? [join(place.cwd, '.claude', 'settings.json')] : [];
+    return [
+      ...scoped('managed', managed),
+      ...scoped('local', local),
+      ...scoped(
+        'project',
+        shared.filter((file) => !userAliases.includes(file)),
+      ),
+      ...scoped('user', [user]),
+    ];
   };
+}
+
+function readLayer({ file, scope }: SettingsFile): SettingsLayer | null {
+  try {
+    const bytes = readBytes(file);
+    return bytes && parseSettings(file, bytes.toString('utf8'), scope);
+  } catch (error) {
+    const isAbsent = ['ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(codeOf(error) ?? '');
+    return isAbsent ? null : unreadableSettings(file, scope, causeOf(error));
+  }
 }

@@ -1,3 +1,5 @@
+import { fileLabel } from '../../lib/core/environment/settings.js';
+import { describeUse, type MemoryUse } from '../../lib/core/loading/memory-use.js';
 import { type Tally, tallyOf } from '../../lib/core/rules/finding.js';
 import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
@@ -33,9 +35,12 @@ export function storeHeader(context: Context): Child {
       store.kind.startsWith('agent-') && tag(KIND[store.kind]),
       store.kind === 'project' && !store.path && tag('path not confirmed'),
       project.otherFolders.length > 0 && tag(`+ ${count(project.otherFolders.length, 'folder')}`),
+      project.memory && memoryTag(context, project.memory),
       project.pathSource === 'transcripts' &&
         project.daysLeft !== null &&
-        tag(`last transcript swept ${sweepTime(project.daysLeft)}`, isExpiring && 'warning'),
+        (project.sweepStoppedBy
+          ? h('a', { class: 'tag', href: segmentHref(null, 'settings') }, 'sweep may be stopped by broken settings')
+          : tag(`last transcript swept ${sweepTime(project.daysLeft)}`, isExpiring && 'warning')),
       project.inGit && tag('checked into git'),
     ),
     h(
@@ -59,6 +64,17 @@ export function storeHeader(context: Context): Child {
       ),
     ),
   ];
+}
+
+function memoryTag({ store, app }: Context, use: MemoryUse): HTMLElement {
+  const label = { on: 'memory on', off: 'memory off', moved: 'memory kept elsewhere' }[use.state];
+  const decider = use.file ? fileLabel(use.file, store.path, app.home) : use.key ? 'shell variable' : 'default';
+  const finding = store.findings.find(({ rule }) => rule === 'memory-off' || rule === 'store-bypassed');
+  // A subagent's store has no Settings segment of its own.
+  const isAgent = store.kind.startsWith('agent-');
+  const href = isAgent && store.path ? null : segmentHref(isAgent ? null : store.id, 'settings');
+  const props = { class: classes('tag memory-use', finding?.severity), href, title: describeUse(use, app.home) };
+  return h(href ? 'a' : 'span', props, `${label} · ${decider}`);
 }
 
 function counts({ errors, warnings }: Tally): Child {

@@ -15,6 +15,7 @@ import { indexNotLoaded } from './index-not-loaded.js';
 import { interruptedChange } from './interrupted-change.js';
 import { listedTwice } from './listed-twice.js';
 import { longHook } from './long-hook.js';
+import { memoryOff } from './memory-off.js';
 import { mentionOnly } from './mention-only.js';
 import { missingIndex } from './missing-index.js';
 import { nameMismatch } from './name-mismatch.js';
@@ -30,6 +31,7 @@ import { secret } from './secret.js';
 import { skippedFile } from './skipped-file.js';
 import { spillingEntry } from './spilling-entry.js';
 import { stalePath } from './stale-path.js';
+import { storeBypassed } from './store-bypassed.js';
 import { sweptOrigin } from './swept-origin.js';
 import { unknownType } from './unknown-type.js';
 import { unreadableFile } from './unreadable-file.js';
@@ -38,11 +40,13 @@ import { unreadableFile } from './unreadable-file.js';
 export const RULES: readonly Rule[] = [
   interruptedChange,
   unreadableFile,
+  memoryOff,
   indexNotLoaded,
   pastCutoff,
   secret,
   missingIndex,
   danglingPointer,
+  storeBypassed,
   nearLimit,
   orphan,
   pathExpiring,

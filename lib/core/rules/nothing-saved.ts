@@ -1,6 +1,6 @@
 import { INDEX_FILE } from '../memory/paths.js';
 import { count } from '../text/words.js';
-import type { Rule } from './rule.js';
+import { isFilled, type Rule } from './rule.js';
 
 /** One or two sessions with nothing worth saving are ordinary. */
 const MIN_SESSIONS = 3;
@@ -11,7 +11,7 @@ export const nothingSaved: Rule = {
   title: 'Sessions that saved nothing',
   why: 'Auto memory is on, yet nothing was written. Ask Claude to remember something, to see that it can.',
   *check(store, { sessionCount, memoryOn }) {
-    const isEmpty = store.notes.size === 0 && (store.index?.source.text.trim() ?? '') === '' && !store.index?.problem;
+    const isEmpty = !isFilled(store) && !store.index?.problem;
     if (store.owner !== 'session' || !memoryOn || !isEmpty || sessionCount < MIN_SESSIONS) return;
     yield {
       file: INDEX_FILE,

@@ -1,6 +1,6 @@
 import { INDEX_FILE } from '../memory/paths.js';
 import { everyFile } from '../memory/store.js';
-import { sweepTime } from '../text/phrases.js';
+import { shortPath, sweepTime } from '../text/phrases.js';
 import type { Rule } from './rule.js';
 
 const EXPIRY_NOTICE_DAYS = 7;
@@ -10,10 +10,13 @@ export const pathExpiring: Rule = {
   severity: 'warning',
   title: 'Path about to be lost',
   why: 'Transcripts are the only proof of which folder this memory belongs to, and Claude Code sweeps them.',
-  *check(store, { provenPath }) {
+  *check(store, { provenPath, settings }) {
     if (!provenPath || provenPath.daysLeft > EXPIRY_NOTICE_DAYS || everyFile(store).length === 0) return;
     const when = sweepTime(provenPath.daysLeft);
-    const message = `The last transcript that names ${provenPath.path} will be swept ${when}.`;
+    const fate = settings?.sweepStoppedBy
+      ? `is probably safe while ${shortPath(settings.sweepStoppedBy, settings.home)} is broken, but could be swept ${when} if that is mended`
+      : `will be swept ${when}`;
+    const message = `The last transcript that names ${provenPath.path} ${fate}.`;
     yield {
       file: INDEX_FILE,
       message,

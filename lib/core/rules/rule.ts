@@ -1,4 +1,5 @@
 import { memoise } from '../collections.js';
+import type { MemoryUse } from '../loading/memory-use.js';
 import { hookOf, type Listing, type Pointer } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
 import { INDEX_FILE } from '../memory/paths.js';
@@ -14,6 +15,8 @@ export interface Surroundings {
   /** How many transcripts belong to this store's project. */
   readonly sessionCount: number;
   readonly memoryOn: boolean;
+  /** What Claude Code's settings mean for the store. Absent where it is checked on its own. */
+  readonly settings?: { readonly use: MemoryUse | null; readonly sweepStoppedBy: string | null; readonly home: string };
   /** Set while transcripts are the only proof of the project's path. */
   readonly provenPath: { readonly path: string; readonly daysLeft: number } | null;
   /** Every file of the project, when the user has asked for the path check. */
@@ -51,6 +54,10 @@ export function fix(label: string, change: ChangeRequest): Fix {
 
 export function readableNotes(store: Store): Note[] {
   return [...store.notes.values()].filter((note) => !note.problem);
+}
+
+export function isFilled({ notes, index }: Store): boolean {
+  return notes.size > 0 || (index?.source.text.trim() ?? '') !== '';
 }
 
 export interface IndexEntry {

@@ -1,0 +1,30 @@
+import type { LayerView, SettingsView } from '../core/environment/settings.js';
+import { compareLayers } from '../core/environment/settings-keys.js';
+import { memorySwitch } from '../core/loading/memory-use.js';
+import { retentionOf, shortenersOf } from '../core/loading/retention.js';
+import { settingsLocator } from '../disk/settings.js';
+import { settingsFacts, settingsFindings } from './settings-findings.js';
+import type { Viewpoint } from './viewpoint.js';
+
+export function describeSettings(viewpoint: Viewpoint): SettingsView {
+  const { host, survey, place } = viewpoint;
+  const { layers, shellValue } = settingsFacts(viewpoint);
+  const files = settingsLocator(host)(place ?? undefined).map(({ file, scope }): LayerView => {
+    const layer = layers.find((read) => read.file === file);
+    const fault = layer?.fault;
+    const state = !layer ? 'absent' : !fault ? 'read' : fault.kind === 'unreadable' ? 'unreadable' : 'void';
+    return { file, scope, state, line: fault?.line ?? null, cause: layer?.voidedBy ?? null };
+  });
+  const shellState = shellValue === undefined ? 'absent' : 'read';
+  const usual = retentionOf(survey.settings());
+  const { days, file, line } = shortenersOf(usual, [retentionOf(layers), ...survey.shorteners])[0] ?? usual;
+  return {
+    cwd: place?.cwd ?? null,
+    layers: [...files, { file: null, scope: 'shell', state: shellState, line: null, cause: null }],
+    keys: compareLayers(layers, shellValue, host.home),
+    memory: memorySwitch(layers, shellValue),
+    retention: { days, file, line },
+    sweepStoppedBy: survey.sweepStoppedBy,
+    findings: settingsFindings(viewpoint, true),
+  };
+}
