@@ -57,10 +57,13 @@ browserTest('a note leads to its session, past the first page, and back', async 
   const row = page.locator('.session.chosen');
   const loaded = await row.getByRole('link', { name: 'What this session loaded' }).getAttribute('href');
   assert.equal(loaded, `${base}/environment/loaded?session=s69`);
+  await row.locator('button:focus').waitFor();
   const { y } = await row.boundingBox();
   assert.ok(y > 0 && y < page.viewportSize().height);
   await row.getByRole('link', { name: 'alpha.md' }).click();
   await page.waitForURL(/file=alpha\.md/);
+  await page.goBack();
+  await row.locator('button:focus').waitFor();
 });
 
 browserTest('a link to a swept session says so, and a bad day is ignored', async ({ page, open }) => {

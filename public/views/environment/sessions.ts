@@ -15,7 +15,7 @@ const POLL_MS = 600;
 export function sessionsSegment(): Segment {
   const unfolded = new Set<string>();
   let shown = FIRST_PAGE;
-  let revealed: string | undefined;
+  let isRevealed = false;
   let timer: number | undefined;
   let latest: SegmentContext;
 
@@ -24,7 +24,20 @@ export function sessionsSegment(): Segment {
     clearTimeout(timer);
     if (list.sessions.some(({ scanned }) => !scanned))
       timer = setTimeout(() => inner.element.offsetParent && inner.update(latest), POLL_MS);
+    if (context === latest && context.route.parameters.session) revealOnce(context.route.parameters.session);
     return list;
+  }
+
+  /** Once for each visit to the address, so that a refresh does not take the scroll from the user. */
+  function revealOnce(id: string): void {
+    if (isRevealed) return;
+    isRevealed = true;
+    const forget = (): void => {
+      isRevealed = false;
+    };
+    addEventListener('hashchange', forget, { once: true });
+    unfolded.add(id);
+    setTimeout(() => reveal(inner.element));
   }
 
   function draw(list: SessionList, context: SegmentContext): Child {
@@ -33,11 +46,6 @@ export function sessionsSegment(): Segment {
     // A filter must not hide the session that a link leads to.
     const day = wantedDay && isDay(wantedDay) && (!chosen || daysOf(chosen).has(wantedDay)) ? wantedDay : null;
     const sessions = day ? list.sessions.filter((session) => daysOf(session).has(day)) : list.sessions;
-    if (chosen && revealed !== chosen.id) {
-      unfolded.add(chosen.id);
-      queueMicrotask(() => reveal(inner.element));
-    }
-    revealed = chosen?.id;
     const rows = paged(
       sessions,
       Math.max(shown, chosen ? sessions.indexOf(chosen) + 1 : 0),
