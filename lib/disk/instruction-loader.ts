@@ -1,86 +1,108 @@
 import { opendirSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { memoise } from '../core/collections.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
-import { importsOf, isImportable, MAX_HOPS } from '../core/loading/imports.js';
+import {
+  type Instruction,
+  isMarkdown,
+  type Leftovers,
+  type Mention,
+  type Omission,
+  type Reached,
+  type Repeat,
+  type Scope,
+  type Unread,
+} from '../core/loading/chain.js';
+import { importIntent, importsOf, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
 import { ruleScope } from '../core/loading/rule-scope.js';
 import { stripInstructions } from '../core/memory/load.js';
-import { isFolder, isWithin, readTextOrNull, realPath, statOrNull } from './files.js';
+import { formatBytes } from '../core/text/words.js';
+import { causeOf, isFolder, isWithin, readBytes, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 
-export type Scope = 'managed' | 'user' | 'project' | 'local';
-
-export interface Instruction {
-  readonly path: string;
-  readonly scope: Scope;
-  readonly importedBy: string | null;
-  /** What the model is sent. */
-  readonly text: string;
-  /** From its `paths:`. It confines a file only where that is found as a rule. */
-  readonly patterns: readonly string[] | null;
-}
-
-export interface Omission {
-  readonly path: string;
-  readonly importedBy: string | null;
-  readonly reason:
-    | 'missing'
-    | 'too-deep'
-    | 'extension'
-    | 'needs-approval'
-    | 'excluded'
-    | 'too-large'
-    | 'empty'
-    | 'hidden';
-}
+export type { Instruction, Omission, Scope };
 
 export interface LoaderOptions {
   readonly cwd: string;
   readonly home: string;
   readonly excludes: readonly string[];
   /** Whether the user has let this project import from outside the starting folder. */
-  readonly outsideApproved: boolean;
+  isOutsideApproved(): boolean;
+}
+
+/** How a file was come to: `trail` is the files that led to it, the nearest last. */
+interface Way {
+  readonly trail: readonly Instruction[];
+  readonly written?: string;
+  readonly isRule?: boolean;
+}
+
+const linesOfMentions = memoise(({ source }: Instruction) => mentionLines(source));
+
+/** One `claudeMdExcludes` glob, against absolute paths. */
+export function excludeMatcher(pattern: string): (path: string) => boolean {
+  try {
+    const matches = picomatch(pattern, { dot: true });
+    return (path) => matches(path.replaceAll('\\', '/'));
+  } catch {
+    return () => false;
+  }
 }
 
 /** Reads instruction files with their imports. It remembers what it has read, since a file loads only once. */
 export class InstructionLoader {
-  readonly omissions: Omission[] = [];
   readonly #options: LoaderOptions;
   readonly #excludes: readonly ((path: string) => boolean)[];
-  readonly #seen = new Set<string>();
+  /** By real path. Null for a file that was looked at and gave nothing. */
+  readonly #seen = new Map<string, Instruction | null>();
+  readonly #omissions: Omission[] = [];
+  readonly #repeats: Repeat[] = [];
+  readonly #unread: Unread[] = [];
+  #isApproved: boolean | undefined;
 
   constructor(options: LoaderOptions) {
     this.#options = options;
-    this.#excludes = options.excludes.filter(Boolean).map((pattern) => picomatch(pattern, { dot: true }));
+    this.#excludes = options.excludes.map(excludeMatcher);
   }
 
   /** The file, then its imports, depth first. */
-  file(path: string, scope: Scope, importedBy: string | null = null, hops = 0): Instruction[] {
-    const omit = (reason: Omission['reason']): [] => {
-      this.omissions.push({ path, importedBy, reason });
+  file(path: string, scope: Scope, way: Way = { trail: [] }): Instruction[] {
+    const reached = { path, scope, importedBy: way.trail.at(-1)?.path ?? null };
+    const omit = (reason: Omission['reason'], detail?: string): [] => {
+      this.#omissions.push({ ...reached, reason, mention: mentionOf(way), detail });
       return [];
     };
     const stats = statOrNull(path);
-    // With no extension, a missing import is most likely a handle or a package, such as @types/node.
-    if (!stats?.isFile()) return importedBy && extname(path) !== '' ? omit('missing') : [];
+    if (!stats?.isFile()) return this.#miss(reached, way);
     const real = realPath(path);
-    if (this.#seen.has(real)) return [];
-    if (hops > MAX_HOPS) return omit('too-deep');
-    if (importedBy && !this.#mayReach(real, scope)) return omit('needs-approval');
-    if (scope !== 'managed' && this.#excludes.some((matches) => matches(path.replaceAll('\\', '/'))))
-      return omit('excluded');
-    this.#seen.add(real);
+    if (this.#seen.has(real)) return this.#repeat(reached, way, this.#seen.get(real));
+    if (way.trail.length > MAX_HOPS) return omit('too-deep');
+    if (reached.importedBy && !this.#mayReach(real, scope)) return omit('needs-approval');
+    if (scope !== 'managed' && this.isExcluded(path)) return omit('excluded');
+    this.#seen.set(real, null);
     if (!isImportable(basename(path))) return omit('extension');
-    if (stats.size > INSTRUCTION_MAX_BYTES) return omit('too-large');
+    if (stats.size > INSTRUCTION_MAX_BYTES) return omit('too-large', `it is ${formatBytes(stats.size)}`);
 
-    const whole = readTextOrNull(path) ?? '';
-    const { start, text } = stripInstructions(whole);
-    if (text === '') return omit('empty');
-    const imports = importsOf(whole.slice(start)).map((target) =>
-      resolve(dirname(real), expandHome(target, this.#options.home)),
+    const source = this.#read(reached);
+    if (source === null) return [];
+    const { start, text } = stripInstructions(source);
+    if (text === '') return omit('empty', source.trim() ? 'it holds only frontmatter or comments' : 'it holds no text');
+    const frontmatter = source.slice(0, start);
+    const own = {
+      ...reached,
+      text,
+      source,
+      frontmatter,
+      isRule: way.isRule ?? false,
+      patterns: ruleScope(frontmatter),
+    };
+    this.#seen.set(real, own);
+    const trail = [...way.trail, own];
+    const imported = importsOf(source.slice(start)).flatMap((written) =>
+      this.file(resolve(dirname(real), expandHome(written, this.#options.home)), scope, { trail, written }),
     );
-    const own = { path, scope, importedBy, text, patterns: ruleScope(whole.slice(0, start)) };
-    return [own, ...imports.flatMap((target) => this.file(target, scope, path, hops + 1))];
+    return [own, ...imported];
   }
 
   /** Every rule under a folder with its imports, in the order of the disk. A linked rule goes by its real path. */
@@ -89,13 +111,17 @@ export class InstructionLoader {
     visited.add(realPath(folder));
     return namesInDiskOrder(folder).flatMap((name) => {
       const path = realPath(join(folder, name));
-      if (!isFolder(path) && !name.endsWith('.md')) return [];
-      const isLinked = path !== join(folder, name);
-      if (isLinked && !this.#mayReach(path, scope)) {
-        this.omissions.push({ path, importedBy: null, reason: 'needs-approval' });
+      const reached = { path, scope, importedBy: null };
+      if (!isFolder(path) && !name.endsWith('.md')) {
+        if (isMarkdown(name)) this.#unread.push({ ...reached, cause: 'a rule’s name must end in lower-case .md' });
         return [];
       }
-      return isFolder(path) ? this.rules(path, scope, visited) : this.file(path, scope);
+      const isLinked = path !== join(folder, name);
+      if (isLinked && !this.#mayReach(path, scope)) {
+        this.#omissions.push({ ...reached, reason: 'needs-approval', detail: `the rule ${name} is a link to it` });
+        return [];
+      }
+      return isFolder(path) ? this.rules(path, scope, visited) : this.file(path, scope, { trail: [], isRule: true });
     });
   }
 
@@ -103,9 +129,62 @@ export class InstructionLoader {
     return this.#seen.has(realPath(path));
   }
 
-  #mayReach(real: string, scope: Scope): boolean {
-    return scope === 'user' || this.#options.outsideApproved || isWithin(this.#options.cwd, real);
+  isExcluded(path: string): boolean {
+    return this.#excludes.some((matches) => matches(path));
   }
+
+  /** Those since the last call. A file that was refused one way and loaded another is not among them. */
+  takeLeftovers(): Leftovers {
+    const isLeft = ({ path }: Reached): boolean => !this.#seen.get(realPath(path));
+    return {
+      omissions: this.#omissions.splice(0).filter(isLeft),
+      repeats: this.#repeats.splice(0),
+      unread: this.#unread.splice(0).filter(isLeft),
+    };
+  }
+
+  #read(reached: Reached): string | null {
+    try {
+      return readBytes(reached.path)?.toString('utf8') ?? null;
+    } catch (error) {
+      this.#unread.push({ ...reached, cause: causeOf(error) });
+      return null;
+    }
+  }
+
+  #miss(reached: Reached, way: Way): [] {
+    if (way.written === undefined) return [];
+    const { path } = reached;
+    const intent = importIntent(way.written);
+    const bare = path.replace(/[.,:;?!)\]]{1,20}$/, '');
+    const isPunctuated = bare !== path && Boolean(statOrNull(bare)?.isFile());
+    if (intent === 'prose' && !isPunctuated) return [];
+    const isInKnownFolder = intent === 'possible' && /^[^~].*\//.test(way.written) && isFolder(dirname(path));
+    const detail = isPunctuated
+      ? 'the punctuation after it is taken for part of the name'
+      : isFolder(path)
+        ? 'it is a folder, and only files are imported'
+        : undefined;
+    const isDoubtful = isFolder(path) || !(intent === 'sure' || isPunctuated || isInKnownFolder);
+    this.#omissions.push({ ...reached, reason: 'missing', mention: mentionOf(way), isDoubtful, detail });
+    return [];
+  }
+
+  #repeat(reached: Reached, way: Way, first: Instruction | null | undefined): [] {
+    if (first) this.#repeats.push({ ...reached, mention: mentionOf(way), first, isCycle: way.trail.includes(first) });
+    return [];
+  }
+
+  #mayReach(real: string, scope: Scope): boolean {
+    if (scope === 'user' || isWithin(this.#options.cwd, real)) return true;
+    this.#isApproved ??= this.#options.isOutsideApproved();
+    return this.#isApproved;
+  }
+}
+
+function mentionOf({ trail, written }: Way): Mention | undefined {
+  const importer = trail.at(-1);
+  return importer && written !== undefined ? { written, line: linesOfMentions(importer).get(written) } : undefined;
 }
 
 /** `readdir` sorts its answer, and the client does not. */

@@ -1,5 +1,6 @@
 import { getDefaults, Lexer, type Token } from 'marked';
 import { lexBlocks } from '../memory/comments.js';
+import { sliceOf, splitLines } from '../text/lines.js';
 
 /** How many imports deep Claude Code follows. */
 export const MAX_HOPS = 4;
@@ -30,6 +31,43 @@ export function importsOf(body: string): string[] {
   const runs = blocks ? textRuns(blocks) : plain.split(/^ {0,3}(?:```|~~~).*$/m).filter((_, i) => i % 2 === 0);
   const mentions = runs.flatMap((run) => [...run.matchAll(MENTION)].map(([, path = '']) => pathOf(path)));
   return [...new Set(mentions.filter((path) => /^(?:~\/|\/.|[A-Za-z\d._-])/.test(path)))];
+}
+
+/** The line of each `@path` in a file: its first outside code, or failing that its first anywhere. */
+export function mentionLines(source: string): Map<string, number> {
+  const inText = new Map<string, number>();
+  const inCode = new Map<string, number>();
+  let isFenced = false;
+  for (const [i, line] of splitLines(source).entries()) {
+    const text = sliceOf(source, line);
+    if (/^\s*(?:```|~~~)/.test(text)) isFenced = !isFenced;
+    for (const [part, run] of text.includes('@') ? text.split('`').entries() : []) {
+      const lines = isFenced || part % 2 === 1 ? inCode : inText;
+      for (const [, mention = ''] of run.replace(/\*|[[_>]@|\]\(/g, spaced).matchAll(MENTION))
+        if (!lines.has(pathOf(mention))) lines.set(pathOf(mention), i + 1);
+    }
+  }
+  return new Map([...inCode, ...inText]);
+}
+
+/** Emphasis and links start a run of text, as white space does. */
+function spaced(markup: string): string {
+  return markup.endsWith('@') ? ' @' : ' ';
+}
+
+/**
+ * Whether an `@word` that names no file was meant as an import. The client tries them all, and most are handles,
+ * packages, decorators, domains or path aliases.
+ */
+export function importIntent(written: string): 'sure' | 'possible' | 'prose' {
+  if (/[(){}<>*$"'=@]/.test(written)) return 'prose';
+  if (/^\.\.?\/.|\.(?:md|mdx|mdc|markdown|txt)$/i.test(written)) return 'sure';
+  if (written.startsWith('~/')) return written.startsWith('~/.') ? 'sure' : 'possible';
+  const extension = /[^/]\.([a-z]+)$/.exec(written)?.[1] ?? '';
+  if (written.startsWith('/') || !TEXT_EXTENSIONS.has(extension)) return 'prose';
+  return written.includes('/') || /^(?:json|ya?ml|toml|xml|csv|rst|sql|tsx?|py)$/.test(extension)
+    ? 'possible'
+    : 'prose';
 }
 
 function pathOf(mention: string): string {
