@@ -1,6 +1,9 @@
+import { loadedReport } from '../../actions/loaded.js';
 import type { Workspace } from '../../actions/workspace.js';
-import type { Routes } from '../route.js';
+import { projectRoute, type Routes } from '../route.js';
 
-export function loadedRoutes(_workspace: Workspace): Routes {
-  return [];
+export function loadedRoutes(workspace: Workspace): Routes {
+  return projectRoute(workspace, 'GET', 'loaded', (viewpoint, { query }) =>
+    loadedReport(viewpoint, query.get('session')),
+  );
 }
