@@ -123,6 +123,12 @@ class Explainer {
     if (!isOneSided(pair) && recorded?.kind === predicted?.kind) return null;
     const through = importer && (this.#changeIn([importer], 'imports it') ?? this.#inherited(importer, 'imports it'));
     if (through) return through;
+    // A file that is reached under two names loads under the first.
+    const twin = this.#of.pairs.find(
+      (other) => !recorded && !other.predicted && other.recorded?.text === predicted?.text,
+    );
+    const renamed = twin && this.#inherited(twin.path, 'had the same text');
+    if (renamed) return renamed;
     if (isAgentsFile(path)) {
       const hiders = this.#of.pairs.filter((other) => other.kind !== 'user' && isClaudeFile(other.path));
       for (const hider of hiders) {

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { selfAndAncestors } from '../core/loading/slug.js';
-import { statOrNull } from './files.js';
+import { entriesOf, statOrNull } from './files.js';
 
 /** What the disk's dates say has happened after some moment. */
 export interface Traces {
@@ -12,6 +12,7 @@ export interface Traces {
 }
 
 const COPY_MS = 60_000;
+const LAUNCH_MS = 10_000;
 
 /**
  * A move, or a copy that keeps its date, shows only in a file's status time. That time is new for everything in a
@@ -26,6 +27,12 @@ export function tracesSince(sinceMs: number, witness: string): Traces {
     // A folder's two times move together as its entries come and go; a rename moves only one.
     return stats !== null && stats.ctimeMs > statusSince && stats.ctimeMs !== stats.mtimeMs;
   };
+  // The client makes folders of its own as it starts.
+  const isLaunchWork = (folder: string, { mtimeMs }: Stats): boolean =>
+    mtimeMs < sinceMs + LAUNCH_MS &&
+    entriesOf(folder).some(
+      (entry) => entry.isDirectory() && statOrNull(join(folder, entry.name))?.birthtimeMs === mtimeMs,
+    );
   return {
     changeTo(path) {
       const stats = statOrNull(path);
@@ -36,7 +43,7 @@ export function tracesSince(sinceMs: number, witness: string): Traces {
     isStirred(path) {
       for (let at = path; ; at = dirname(at)) {
         const stats = statOrNull(at);
-        if (stats) return stats.isDirectory() && stats.mtimeMs > sinceMs;
+        if (stats) return stats.isDirectory() && stats.mtimeMs > sinceMs && !isLaunchWork(at, stats);
         if (dirname(at) === at) return false;
       }
     },

@@ -114,7 +114,9 @@ test('what a flag, a deleted setting or a client left open could explain is no d
   stirred.date('.claude');
   assert.deepEqual(await stirred.differences(), { 'a.md': 'unsure' });
 
-  const open = await scene(t, { alter: (_, __, lines) => lines.map((line) => Object.assign(line, { entrypoint: 'cli' })) });
+  const open = await scene(t, {
+    alter: (_, __, lines) => lines.map((line) => Object.assign(line, { entrypoint: 'cli' })),
+  });
   open.later('a.md', 'b');
   open.date('a.md', -0.1);
   assert.deepEqual(await open.differences(), { 'a.md': 'unsure' });
@@ -131,7 +133,10 @@ test('a resume and a compaction bring the record up to date', async (t) => {
 test('a transcript with no record, an unknown id and a folder that is gone are each said to be so', async (t) => {
   const { cwd, transcript, report } = await scene(t);
   const older = join(transcript, '..', 'older.jsonl');
-  writeFileSync(older, `${read(transcript).split('\n')[0]}\n{"type":"attachment","attachment":{"type":"instructions","files":7}}\n`);
+  writeFileSync(
+    older,
+    `${read(transcript).split('\n')[0]}\n{"type":"attachment","attachment":{"type":"instructions","files":7}}\n`,
+  );
   const { session, recordedInstead } = await report('?session=older');
   assert.deepEqual([session.state, session.files, recordedInstead], ['unrecorded', [], 'one']);
   assert.equal((await report('?session=../nothing')).session, null);
