@@ -4,7 +4,7 @@ import { estimateTokens } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { diffHunks } from '../core/text/diff.js';
-import { realPath } from '../disk/files.js';
+import { realPath, statOrNull } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { placeAt } from '../disk/projects.js';
 import { type RecordedFile, readRecordedLoad } from '../disk/recorded-load.js';
@@ -15,6 +15,8 @@ import type { Viewpoint } from './viewpoint.js';
 
 /** How many sessions are searched for one with a record, when the one asked for has none. */
 const SEARCHED = 10;
+/** A title takes a whole read, so past this much the list goes by branch and id. */
+const TITLED_BYTES = 64 * 1024 * 1024;
 
 /** The store's session with this id, or its latest, beside what we predict. */
 export function loadedReport({ host, location }: Viewpoint, id: string | null): LoadedReport {
@@ -25,15 +27,19 @@ export function loadedReport({ host, location }: Viewpoint, id: string | null): 
   const session = chosen ? compareSession(host, chosen) : null;
   const others = session?.state === 'unrecorded' ? transcripts.slice(0, SEARCHED) : [];
   const instead = others.find((other) => other !== chosen && readRecordedLoad(other.file, other.cwd).files);
-  return { sessions: transcripts.map(choiceOf), session, recordedInstead: instead?.id ?? null };
+  let bytes = 0;
+  const sessions = transcripts.map((transcript) => {
+    bytes += statOrNull(transcript.file)?.size ?? 0;
+    return choiceOf(transcript, bytes <= TITLED_BYTES ? readTitle(transcript.file) : null);
+  });
+  return { sessions, session, recordedInstead: instead?.id ?? null };
 }
 
 export function compareSession(host: Host, transcript: Transcript): LoadedSession {
   const { file, cwd } = transcript;
   const load = readRecordedLoad(file, cwd);
   const session = {
-    ...choiceOf(transcript),
-    title: readTitle(file),
+    ...choiceOf(transcript, readTitle(file)),
     started: load.startedMs === null ? null : new Date(load.startedMs).toISOString(),
     version: load.version,
     reloads: load.reloads,
@@ -91,6 +97,6 @@ function sizeOf({ text, truncated }: RecordedFile): LoadedSize {
   return { lines: text === '' ? 0 : text.split('\n').length, tokens: estimateTokens(text), truncated };
 }
 
-function choiceOf({ id, mtimeMs, cwd, branch }: Transcript): SessionChoice {
-  return { id, lastUsed: new Date(mtimeMs).toISOString(), cwd, branch };
+function choiceOf({ id, mtimeMs, cwd, branch }: Transcript, title: string | null): SessionChoice {
+  return { id, title, lastUsed: new Date(mtimeMs).toISOString(), cwd, branch };
 }

@@ -25,13 +25,13 @@ export interface LoadedFile {
 
 export interface SessionChoice {
   readonly id: string;
+  readonly title: string | null;
   readonly lastUsed: string;
   readonly cwd: string | null;
   readonly branch: string | null;
 }
 
 export interface LoadedSession extends SessionChoice {
-  readonly title: string | null;
   readonly started: string | null;
   readonly version: string | null;
   /** How often it loaded its files again, on a resume or after compaction. The last load is the one compared. */

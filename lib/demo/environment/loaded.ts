@@ -46,11 +46,11 @@ export function writeDemoLoaded(home: string, now: number): void {
     if (!cwd || !placeAt(cwd).exists) continue;
     const files = lists.get(cwd) ?? listAt(cwd);
     lists.set(cwd, files);
+    if (files.length === 0) continue;
     const timestamp = new Date(readRecordedLoad(file, cwd).startedMs ?? mtimeMs).toISOString();
     const attachment = { type: 'instructions', files };
     const record = { type: 'attachment', attachment, timestamp, cwd, sessionId, version: VERSION };
-    // The line break ends a last line that is torn.
-    appendFileSync(file, `\n${JSON.stringify(record)}\n`);
+    appendFileSync(file, `${JSON.stringify(record)}\n`);
     utimesSync(file, new Date(mtimeMs), new Date(mtimeMs));
   }
 }

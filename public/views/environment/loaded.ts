@@ -7,7 +7,7 @@ import type {
 } from '../../../lib/core/environment/loaded.js';
 import type { DiffLine } from '../../../lib/core/text/diff.js';
 import { shortPath } from '../../../lib/core/text/phrases.js';
-import { count, formatNumber } from '../../../lib/core/text/words.js';
+import { count, formatNumber, shorten } from '../../../lib/core/text/words.js';
 import { type Child, classes, fill, h, select } from '../../dom.js';
 import { segmentHref } from '../../route.js';
 import { emptyState, facts, notice, severityMark } from '../../widgets/marks.js';
@@ -57,9 +57,9 @@ function draw(report: LoadedReport, context: SegmentContext): Child {
       ? path.slice(cwd.length + 1)
       : shortPath(path, home);
   const picker = select(
-    sessions.map(({ id, lastUsed, branch }) => [
+    sessions.map(({ id, title, lastUsed, branch }) => [
       id,
-      [moment(lastUsed), branch, id.slice(0, 8)].filter(Boolean).join(' · '),
+      [moment(lastUsed), ...(title ? [shorten(title, 48)] : [branch, id.slice(0, 8)])].filter(Boolean).join(' · '),
     ]),
     session.id,
     {
