@@ -10,15 +10,22 @@ import { decode } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
 import { commit } from '../journal/commit.js';
-import { targetOf } from '../journal/confine.js';
+import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_QUOTED_LINE = 300;
 
+/** A store, or Global. */
+export type Journalled = Pick<OpenStore, 'journal'>;
+
 export function planRequest({ store, journal }: OpenStore, request: ChangeRequest): Plan {
   const plan = request.kind === 'undo' ? planReversalOf(journal, request.id) : planChange(store, request);
-  // What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named.
+  return throughGate(journal, plan);
+}
+
+/** What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named. */
+export function throughGate(journal: Journal, plan: Plan): Plan {
   const detours = plan.changes.flatMap(({ path, before, after }) => {
     const target = targetOf(journal, path, before !== null && after !== null);
     return target === targetOf(journal, path, false) ? [] : [`${path} is a link, so the edit goes to ${target}.`];
@@ -43,15 +50,16 @@ export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Previ
   };
 }
 
-export async function applyPlan({ journal }: Pick<OpenStore, 'journal'>, plan: Plan): Promise<Applied> {
+export async function applyPlan({ journal }: Journalled, plan: Plan): Promise<Applied> {
   // Two previews of one undo must not both go through.
-  const stillUndoable = (): void => void (plan.undoes && undoable(readHistory(journal.dir).log, plan.undoes));
+  const stillUndoable = (): void =>
+    void (plan.undoes && undoable(readHistory(journal.dir, journal.areas).log, plan.undoes));
   const { id, label, changes } = await commit(journal, plan, stillUndoable);
   return { id, label, changes: changes.map(summarise) };
 }
 
 /** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */
-function maskedHunks(change: Change): DiffLine[][] {
+export function maskedHunks(change: Change): DiffLine[][] {
   const [before = '', after = ''] = [change.before, change.after].map((bytes) => (bytes ? decode(bytes).text : ''));
   const [old, next] = [lineTexts(maskSecrets(before)), lineTexts(maskSecrets(after))];
   return diffHunks(before, after).map((hunk) =>

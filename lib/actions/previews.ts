@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Preview, PurgePreview, PurgeRequest } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
+import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
-import { applyPlan, planRequest, previewOf } from './changes.js';
+import { applyPlan, type Journalled, planRequest, previewOf } from './changes.js';
 import { applyPurge, planPurge } from './trash.js';
 import type { OpenStore } from './workspace.js';
 
@@ -12,7 +13,7 @@ const MAX_HELD_BYTES = 64 * 1024 * 1024;
 interface Held {
   readonly dir: string;
   readonly bytes: number;
-  apply(opened: OpenStore): Promise<object>;
+  apply(opened: Journalled): Promise<object>;
 }
 
 /** Holds plans between preview and apply, so that what is written is what was shown and never planned again. */
@@ -21,23 +22,25 @@ export class Previews {
 
   create(opened: OpenStore, request: ChangeRequest): Preview {
     const plan = planRequest(opened, request);
+    return { plan: this.keep(opened, plan), ...previewOf(opened, plan) };
+  }
+
+  /** Gives the id by which the plan is applied. */
+  keep({ journal }: Journalled, plan: Plan): string {
     const bytes = plan.changes.reduce(
       (sum, { before, after }) => sum + (before?.length ?? 0) + (after?.length ?? 0),
       0,
     );
-    return {
-      plan: this.#hold({ dir: opened.journal.dir, bytes, apply: applying(applyPlan, plan) }),
-      ...previewOf(opened, plan),
-    };
+    return this.#hold({ dir: journal.dir, bytes, apply: applying(applyPlan, plan) });
   }
 
-  createPurge(opened: OpenStore, request: PurgeRequest): PurgePreview {
+  createPurge(opened: Journalled, request: PurgeRequest): PurgePreview {
     const purge = planPurge(opened, request);
     const plan = this.#hold({ dir: opened.journal.dir, bytes: 0, apply: applying(applyPurge, purge) });
     return { plan, operations: purge.operations, others: purge.others, bytes: purge.bytes };
   }
 
-  apply(opened: OpenStore, id: string): Promise<object> {
+  apply(opened: Journalled, id: string): Promise<object> {
     const held = this.#plans.get(id);
     if (held?.dir !== opened.journal.dir)
       throw new Refusal('stale', 'That preview has expired or was already applied. Nothing was changed.');
@@ -59,6 +62,6 @@ export class Previews {
 }
 
 /** Made out here so that the closure keeps the plan alive, and not the whole store that it was made from. */
-function applying<T>(apply: (opened: OpenStore, plan: T) => Promise<object>, plan: T): Held['apply'] {
+function applying<T>(apply: (opened: Journalled, plan: T) => Promise<object>, plan: T): Held['apply'] {
   return (opened) => apply(opened, plan);
 }

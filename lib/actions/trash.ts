@@ -10,7 +10,7 @@ import { type History, readHistory } from '../journal/history.js';
 import { readPayload } from '../journal/legacy/records.js';
 import { eraseEntries, filesOfEntry, sizeOfEntries, trashEntries } from '../journal/purge.js';
 import { TRASH, unpack } from '../journal/record.js';
-import type { OpenStore } from './workspace.js';
+import type { Journalled } from './changes.js';
 
 export interface Purge extends Omit<PurgePreview, 'plan'> {
   /** Exactly what goes, so that an operation made after the warning is not swept up. */
@@ -29,8 +29,8 @@ function operationsOf(dir: string, history: History, entries: readonly Logged[])
   }));
 }
 
-export function readLog({ journal: { dir } }: OpenStore): Log {
-  const history = readHistory(dir);
+export function readLog({ journal: { dir, areas } }: Journalled): Log {
+  const history = readHistory(dir, areas);
   return {
     operations: operationsOf(dir, history, history.log),
     trashBytes: sizeOfEntries(dir, trashEntries(dir)),
@@ -38,8 +38,8 @@ export function readLog({ journal: { dir } }: OpenStore): Log {
   };
 }
 
-export function planPurge({ journal: { dir } }: OpenStore, request: PurgeRequest): Purge {
-  const history = readHistory(dir);
+export function planPurge({ journal: { dir, areas } }: Journalled, request: PurgeRequest): Purge {
+  const history = readHistory(dir, areas);
   const everything = trashEntries(dir);
   const listed = new Set(history.log.flatMap(({ id }) => entriesOf(history, id)));
   const isDoomed = chooser(dir, history, request);
@@ -65,13 +65,15 @@ export function planPurge({ journal: { dir } }: OpenStore, request: PurgeRequest
 }
 
 export async function applyPurge(
-  { journal }: Pick<OpenStore, 'journal'>,
+  { journal }: Journalled,
   { entries, ...purged }: Purge,
 ): Promise<Omit<PurgePreview, 'plan'>> {
   await eraseEntries(journal, entries, () => {
     const ids = new Set(purged.operations.map(({ id }) => id));
     const present = new Set(trashEntries(journal.dir));
-    const hasGrown = readHistory(journal.dir).log.some(({ id, first }) => ids.has(first.id) && !ids.has(id));
+    const hasGrown = readHistory(journal.dir, journal.areas).log.some(
+      ({ id, first }) => ids.has(first.id) && !ids.has(id),
+    );
     if (hasGrown || !entries.every((name) => present.has(name)))
       throw new Refusal('stale', 'The trash has changed since that warning was shown. Nothing was purged.');
   });

@@ -2,15 +2,14 @@ import { applyPurge, planPurge } from '../actions/trash.js';
 import { Refusal } from '../core/errors.js';
 import { count, formatBytes } from '../core/text/words.js';
 import { type Command, WRITE_FLAGS } from './command.js';
-import { startSession } from './session.js';
 import { styled } from './terminal.js';
-import { runWrite } from './write.js';
+import { GLOBAL_HELP, openSubject, runWrite } from './write.js';
 
 export const purgeCommand: Command = {
   name: 'purge',
   usage: 'STORE [ID]',
   summary: 'erase saved copies from the trash, for good',
-  details: ['Give the ID of an operation from `log`, or --all. What is purged can no longer be undone.'],
+  details: ['Give the ID of an operation from `log`, or --all. What is purged can no longer be undone.', GLOBAL_HELP],
   words: [1, 2],
   flags: {
     all: { help: 'purge every operation' },
@@ -18,11 +17,11 @@ export const purgeCommand: Command = {
     ...WRITE_FLAGS,
   },
   async run(args) {
-    const [reference = '', id] = args.words;
+    const [, id] = args.words;
     if (args.has('all') === (id !== undefined) || (args.has('all') && args.has('secrets'))) {
       throw new Refusal('bad-input', 'Give either the ID of an operation or --all.');
     }
-    const opened = await (await startSession(args)).open(reference);
+    const opened = await openSubject(args);
     const purge = planPurge(
       opened,
       id === undefined ? { scope: 'all' } : { scope: args.has('secrets') ? 'secrets' : 'operation', id },

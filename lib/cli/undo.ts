@@ -1,16 +1,16 @@
 import { type Command, WRITE_FLAGS } from './command.js';
-import { startSession } from './session.js';
-import { runChange } from './write.js';
+import { GLOBAL_HELP, openSubject, runChange, runGlobalChange } from './write.js';
 
 export const undoCommand: Command = {
   name: 'undo',
   usage: 'STORE [ID]',
   summary: 'take a change back, keeping what was written since',
-  details: ['With no ID, takes back the newest change still in effect. To redo, give the ID of an undo.'],
+  details: ['With no ID, takes back the newest change still in effect. To redo, give the ID of an undo.', GLOBAL_HELP],
   words: [1, 2],
   flags: WRITE_FLAGS,
   async run(args) {
-    const [reference = '', id] = args.words;
-    return runChange(args, await (await startSession(args)).open(reference), { kind: 'undo', id });
+    const request = { kind: 'undo', id: args.words[1] } as const;
+    const opened = await openSubject(args);
+    return 'store' in opened ? runChange(args, opened, request) : runGlobalChange(args, opened, request);
   },
 };

@@ -1,12 +1,18 @@
-import { applyPlan, planRequest, previewOf } from '../actions/changes.js';
+import { applyPlan, type Journalled, planRequest, previewOf } from '../actions/changes.js';
+import { planGlobal } from '../actions/global-changes.js';
+import { type OpenGlobal, openGlobal } from '../actions/global-journal.js';
 import type { OpenStore } from '../actions/workspace.js';
+import type { GlobalRequest } from '../core/environment/cost.js';
 import { Refusal } from '../core/errors.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { GIT_WARNING } from '../core/text/phrases.js';
 import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
 import { printPreview } from './preview.js';
+import { startSession } from './session.js';
 import { canAsk, confirm, type Printer, print, printJson, styled, tell } from './terminal.js';
+
+export const GLOBAL_HELP = 'Give `global` as STORE for the changes made under Global, such as to your settings.';
 
 interface Write<T> {
   show(line: Printer): void;
@@ -18,8 +24,15 @@ interface Write<T> {
   done(result: T): string;
 }
 
+/** What the command's first word names. A store that is called `global` is reached by its id or its folder. */
+export async function openSubject(args: Arguments): Promise<OpenStore | OpenGlobal> {
+  const [reference = ''] = args.words;
+  const { workspace, survey, open } = await startSession(args);
+  return reference === 'global' ? openGlobal(workspace.host, survey) : open(reference);
+}
+
 /** The one way that a command writes: show what will happen, ask, apply what was shown. */
-export async function runWrite<T>(args: Arguments, opened: OpenStore, write: Write<T>): Promise<number> {
+export async function runWrite<T>(args: Arguments, opened: Journalled, write: Write<T>): Promise<number> {
   const [json, dryRun] = [args.has('json'), args.has('dry-run')];
   if (!dryRun) assertWritable(opened.journal.host);
   const mustAsk = !dryRun && !args.has('yes');
@@ -54,16 +67,38 @@ export function runChange(args: Arguments, opened: OpenStore, request: ChangeReq
     dryRun: { id: null, ...preview },
     declined: { id: null, changes: [] },
     apply: () => applyPlan(opened, plan),
-    done: ({ id }) => `To take it back: claude-memory-admin undo ${undoArguments(args, id)}`,
+    done: ({ id }) => undoHint(args, id),
   });
 }
 
-function undoArguments(args: Arguments, id: string): string {
+export function runGlobalChange(args: Arguments, opened: OpenGlobal, request: GlobalRequest): Promise<number> {
+  const { plan, preview } = planGlobal(opened, request);
+  return runWrite(args, opened, {
+    show(line) {
+      line(styled('bold', preview.label));
+      for (const { action, path, hunks } of preview.changes) {
+        line(styled('cyan', `${action} ${path}`));
+        for (const { kind, text } of hunks.flat())
+          line(kind === 'added' ? styled('green', `  + ${text}`) : styled('red', `  - ${text}`));
+      }
+      for (const warning of preview.warnings) line(styled('yellow', warning));
+      for (const remark of preview.remarks) line(remark);
+    },
+    warning: false,
+    dryRun: { id: null, ...preview },
+    declined: { id: null, changes: [] },
+    apply: () => applyPlan(opened, plan),
+    done: ({ id }) => undoHint(args, id),
+  });
+}
+
+function undoHint(args: Arguments, id: string): string {
   const root = args.value('root');
   const [store = ''] = args.words;
   const options = root ? ['--root', root] : [];
   const words = /^-(?:-|.$)/.test(store) ? [...options, '--', store, id] : [store, id, ...options];
-  return words
-    .map((word) => (/^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`))
-    .join(' ');
+  const quoted = words.map((word) =>
+    /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`,
+  );
+  return `To take it back: claude-memory-admin undo ${quoted.join(' ')}`;
 }

@@ -1,19 +1,19 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { mkdirSync, readdirSync, readlinkSync, renameSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Change, FileTraits, Plan } from '../core/plans/plan.js';
-import { rebase } from '../core/plans/rebase.js';
 import { sameBytes } from '../core/text/source.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
 import { assertWritable, type Journal, targetOf } from './confine.js';
 import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
 import { withLock } from './lock.js';
+import { merge } from './merge.js';
 import {
   DATA_FILE,
   INTENT_FILE,
@@ -54,8 +54,9 @@ export async function commit(journal: Journal, plan: Plan, check: () => void = (
       }
     });
   } catch (error) {
+    const where = journal.areas ? plan.changes.map(({ path }) => path).join(', ') : journal.dir;
     if (!(error instanceof Refusal))
-      throw new Refusal('disk', `Could not write to ${journal.dir}: ${causeOf(error)}. ${outcome}`);
+      throw new Refusal('disk', `Could not write to ${where}: ${causeOf(error)}. ${outcome}`);
     if (error.code !== 'clash' && error.code !== 'stale') throw error;
     throw new Refusal('stale', `The preview is out of date: ${error.message} ${outcome}`);
   }
@@ -80,7 +81,9 @@ async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
   const steps = stepsOf(journal, id, changes);
   assertNoEditIsDeleted(steps);
   if (plan.undoes) {
-    const undone = OPERATION_ID.test(plan.undoes) ? readRecord(join(trash, plan.undoes, RECORD_FILE)) : null;
+    const undone = OPERATION_ID.test(plan.undoes)
+      ? readRecord(join(trash, plan.undoes, RECORD_FILE), journal.areas)
+      : null;
     assertMayReach(journal, undone, steps);
   }
   const packed = pack(
@@ -140,7 +143,7 @@ async function onTopOfDisk(journal: Journal, planned: readonly Change[]): Promis
     // If a stalled writer has it open, all that it is about to write would go to the replaced file.
     if (before?.length === 0 && change.before?.length)
       throw new Refusal('stale', `${change.path} has been emptied since.`);
-    const after = rebase(change, before);
+    const after = merge(change, before);
     if (after && after.length > MAX_FILE_BYTES)
       throw new Refusal('too-large', `${change.path} would pass the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
     if (!sameBytes(before, after))
@@ -163,15 +166,16 @@ function assertNoEditIsDeleted(steps: readonly Step[]): void {
 }
 
 function missingFolders(dir: string, changes: readonly Change[]): string[] | undefined {
-  const folders = changes.flatMap(({ path, before }) =>
-    before ? [] : [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)),
-  );
-  const missing = [...new Set(folders)].filter((folder) => !isPresent(join(dir, folder)));
+  const above = (path: string): string[] => {
+    const folder = dirname(path);
+    return folder === path || isPresent(resolve(dir, folder)) ? [] : [...above(folder), folder];
+  };
+  const missing = [...new Set(changes.flatMap(({ path, before }) => (before ? [] : above(path))))];
   return missing.length > 0 ? missing : undefined;
 }
 
 function traitsOf(dir: string, path: string): FileTraits {
-  const entry = join(dir, path);
+  const entry = resolve(dir, path);
   const stats = statSync(entry, { throwIfNoEntry: false });
   if (!stats) throw new Interference(path);
   return { mode: stats.mode & 0o777, mtimeMs: stats.mtimeMs, link: isLink(entry) ? readlinkSync(entry) : undefined };

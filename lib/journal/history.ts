@@ -21,10 +21,10 @@ export interface History {
   readonly unreadable: ReadonlyMap<string, string>;
 }
 
-export function readHistory(dir: string): History {
+export function readHistory(dir: string, areas?: Journal['areas']): History {
   const unreadable = new Map<string, string>();
   const note = (name: string, why: string): unknown => unreadable.set(name, why);
-  const [legacy, records] = [readLegacyRecords(dir, note), readRecords(dir, note)];
+  const [legacy, records] = [areas ? [] : readLegacyRecords(dir, note), readRecords(dir, note, areas)];
   const described = legacy.map(({ id, label, time, deleted, edited, removedLines }) => ({
     id,
     label: maskSecrets(label),
@@ -42,7 +42,7 @@ export function readHistory(dir: string): History {
 
 /** With no id it takes the newest change still in effect, so repeating it walks back through the log. */
 export function planReversalOf(journal: Journal, id: string | undefined): Plan {
-  const history = readHistory(journal.dir);
+  const history = readHistory(journal.dir, journal.areas);
   const refuseIf = (isMeant: (name: string) => boolean): void => {
     const why = [...history.unreadable].findLast(([name]) => isMeant(name))?.[1];
     if (why) throw new Refusal('unreadable', `That operation cannot be undone: ${why}`);

@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.js';
 import { summarise } from '../core/plans/plan.js';
 import type { Logged } from '../core/plans/undo.js';
 import { entriesOf } from '../disk/files.js';
+import type { Journal } from './confine.js';
 import { isLink } from './durable.js';
 import { OPERATION_ID, type OperationRecord, RECORD_FILE, readRecord, TRASH } from './record.js';
 
@@ -17,11 +18,15 @@ function operationIds(dir: string): string[] {
 }
 
 /** Oldest first. A record that is damaged, or from a later version, stays on disk and goes to `onUnreadable`. */
-export function readRecords(dir: string, onUnreadable?: (id: string, why: string) => void): OperationRecord[] {
+export function readRecords(
+  dir: string,
+  onUnreadable?: (id: string, why: string) => void,
+  areas?: Journal['areas'],
+): OperationRecord[] {
   return operationIds(dir).flatMap((id) => {
     const file = join(dir, TRASH, id, RECORD_FILE);
     try {
-      const record = readRecord(file);
+      const record = readRecord(file, areas);
       if (record?.id === id) return [record];
       onUnreadable?.(id, `${file} is missing or belongs to another operation.`);
     } catch (error) {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
@@ -9,6 +9,7 @@ import type { Change, FileTraits } from '../core/plans/plan.js';
 import { amount, listOf, nullable, objectOf, oneOf, optional, text, whole } from '../core/shape.js';
 import { concatBytes } from '../core/text/source.js';
 import { causeOf, isWithin, readBytes, realPath } from '../disk/files.js';
+import type { Journal } from './confine.js';
 import { isLink } from './durable.js';
 
 export const TRASH = '.trash';
@@ -73,14 +74,20 @@ export function sealOf(folder: string): string | undefined {
 }
 
 /** Null when there is no such file. A store in git can bring someone else's records, so none is trusted. */
-export function readRecord(file: string): OperationRecord | null {
+export function readRecord(file: string, areas?: Journal['areas']): OperationRecord | null {
   assertNoLinks(file);
   const record = parseRecord(file);
   if (!record) return null;
+  const isSealed = record.seal !== undefined && record.seal === sealOf(dirname(file));
+  if (areas) {
+    // A preview of settings hides most of the file, so a planted record could slip a hook past the user.
+    if (isSealed && OPERATION_ID.test(record.id) && record.changes.every(({ path }) => isAbsolute(path))) return record;
+    throw new Refusal('outside-store', `${file} was not recorded here, so it is not used.`);
+  }
   const paths = [...record.changes.map(({ path }) => path), ...(record.folders ?? []).map((name) => `${name}/a.md`)];
   if (!OPERATION_ID.test(record.id) || !paths.every((path) => isStorePath(path, process.platform === 'win32')))
     throw new Refusal('outside-store', `${file} names a path outside its store.`);
-  if (record.seal !== undefined && record.seal === sealOf(dirname(file))) return record;
+  if (isSealed) return record;
   const dir = resolve(file, '../../..');
   return { ...record, seal: undefined, changes: record.changes.map((change) => withoutLinkOut(dir, change)) };
 }

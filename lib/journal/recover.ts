@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, renameSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { sameBytes } from '../core/text/source.js';
 import { causeOf, codeOf, entriesOf, isWithin, readBytes } from '../disk/files.js';
@@ -79,8 +79,8 @@ function inspect(
 ): { record: OperationRecord; steps: Step[]; isDone: boolean } | null {
   try {
     if (!lstatSync(pending).isDirectory()) throw new Refusal('outside-store', `${pending} is not a folder.`);
-    const done = readRecord(join(pending, RECORD_FILE));
-    const record = readRecord(join(pending, INTENT_FILE)) ?? done;
+    const done = readRecord(join(pending, RECORD_FILE), journal.areas);
+    const record = readRecord(join(pending, INTENT_FILE), journal.areas) ?? done;
     if (!record) {
       const unknown = readdirSync(pending).find((name) => !LEFTOVER.test(name));
       if (unknown === undefined) return null;
@@ -105,10 +105,12 @@ function discard(pending: string): void {
   rmdirSync(pending);
 }
 
-function removeFolders(journal: Journal, { folders = [] }: OperationRecord): void {
+function removeFolders(journal: Journal, { folders = [], changes }: OperationRecord): void {
   for (const folder of folders.toSorted().reverse()) {
     try {
-      rmdirSync(join(targetOf(journal, `${folder}/a.md`, false), '..'));
+      if (!journal.areas) rmdirSync(dirname(targetOf(journal, `${folder}/a.md`, false)));
+      // Each change has passed the gate.
+      else if (changes.some(({ path }) => isWithin(folder, path))) rmdirSync(folder);
     } catch (error) {
       if (!['ENOENT', 'ENOTEMPTY', 'EEXIST', 'ENOTDIR'].includes(codeOf(error) ?? '')) throw error;
     }

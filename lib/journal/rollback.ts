@@ -2,10 +2,10 @@ import { linkSync, lstatSync, readlinkSync, renameSync } from 'node:fs';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
-import { rebase } from '../core/plans/rebase.js';
 import { sameBytes } from '../core/text/source.js';
 import { codeOf, readBytes } from '../disk/files.js';
 import { ifSupported, isLink, isPresent } from './durable.js';
+import { merge } from './merge.js';
 import { clear, flushFolders, hasHappened, Interference, type Step, stage, stepBack } from './step.js';
 import { moveToNewName } from './swap.js';
 import { Displaced, onceFilled, Watch } from './watch.js';
@@ -97,7 +97,7 @@ function isRewritten(step: Step, watch: Watch): boolean {
 }
 
 function mergeInto(wanted: Step, current: Uint8Array | null, watch: Watch): void {
-  const change: Change = { path: wanted.change.path, before: current, after: rebase(wanted.change, current) };
+  const change: Change = { path: wanted.change.path, before: current, after: merge(wanted.change, current) };
   if (sameBytes(change.after, current)) return;
   const step = { ...wanted, change };
   stage(step);

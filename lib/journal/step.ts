@@ -1,5 +1,5 @@
 import { chmodSync, chownSync, lstatSync, statSync, symlinkSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
@@ -68,7 +68,8 @@ export function dress({ change, target, temp }: Step): void {
   const old = statSync(target, { throwIfNoEntry: false }) ?? null;
   const { uid, gid, mode: folderMode } = old ?? statSync(dirname(target));
   // Claude Code judges a note's age by its mtime, so a mechanical edit must not make it look fresh.
-  const mtimeMs = change.traits?.mtimeMs ?? (old && Math.min(old.mtimeMs + 1000, Date.now()));
+  const aged = old && !isAbsolute(change.path) ? Math.min(old.mtimeMs + 1000, Date.now()) : null;
+  const mtimeMs = change.traits?.mtimeMs ?? aged;
   if (mtimeMs !== null && change.path !== INDEX_FILE) ifSupported(() => utimesSync(temp, new Date(), mtimeMs / 1000));
   attempt(() => chownSync(temp, uid, gid));
   ifSupported(() => chmodSync(temp, (old?.mode ?? change.traits?.mode ?? folderMode & 0o666) & 0o777));

@@ -1,8 +1,8 @@
 import { chmodSync, chownSync, linkSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { rebase } from '../core/plans/rebase.js';
 import { concatBytes, sameBytes } from '../core/text/source.js';
 import { codeOf, readBytes } from '../disk/files.js';
 import { attempt, flush, ifSupported, isLink, isPresent, removeIfPresent, writeDurably } from './durable.js';
+import { merge } from './merge.js';
 import { dress, Interference, type Step } from './step.js';
 
 /** What a step found and left at the moment that it happened. Null is no file, or a link. */
@@ -60,7 +60,7 @@ function replace(step: Step, before: Uint8Array, after: Uint8Array, onCopy: () =
     const isCareful = round < CAREFUL_ROUNDS;
     if (!sameBytes(seen, base)) {
       const added = isCareful ? null : addedTo(base, seen);
-      written = added ? concatBytes([written, added]) : (rebase(change, seen) ?? new Uint8Array());
+      written = added ? concatBytes([written, added]) : (merge(change, seen) ?? new Uint8Array());
       base = seen;
       removeIfPresent(temp);
       writeFileSync(temp, written, { flag: 'wx', mode: 0o600 });

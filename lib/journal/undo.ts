@@ -2,11 +2,12 @@ import { dirname, join, resolve } from 'node:path';
 import { memoise } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import type { Change, Plan } from '../core/plans/plan.js';
-import { planReversal } from '../core/plans/undo.js';
+import { planReversal, undoable } from '../core/plans/undo.js';
 import { causeOf, readBytes, statOrNull } from '../disk/files.js';
 import { type Journal, targetOf } from './confine.js';
 import { describeLog } from './log.js';
 import { type OperationRecord, TRASH, unpack } from './record.js';
+import { withJsonReversed } from './undo-json.js';
 
 /** Plans an undo from the store's records and its files as they are now. */
 export function planUndo(journal: Journal, records: ReadonlyMap<string, OperationRecord>, id: string): Plan {
@@ -16,17 +17,18 @@ export function planUndo(journal: Journal, records: ReadonlyMap<string, Operatio
     return record ? saved(record) : new Map();
   };
   const log = describeLog([...records.values()]);
-  return withLinks(journal, planReversal({ log, changesOf, current: (path) => readCurrent(journal, path) }, id));
+  const past = { log, changesOf, current: (path: string) => readCurrent(journal, path) };
+  return withLinks(journal, planReversal(withJsonReversed(past, undoable(log, id)), id));
 }
 
 /** A link comes back only if there is still something for it to lead to. Otherwise its content does. */
 function withLinks({ dir }: Journal, plan: Plan): Plan {
-  const restored = new Set(plan.changes.filter((change) => !change.before).map((change) => join(dir, change.path)));
+  const restored = new Set(plan.changes.filter((change) => !change.before).map((change) => resolve(dir, change.path)));
   const remarks = [...plan.remarks];
   const changes = plan.changes.map((change) => {
     const { path, before, traits } = change;
     if (traits?.link === undefined) return change;
-    const leadsTo = resolve(dirname(join(dir, path)), traits.link);
+    const leadsTo = resolve(dirname(resolve(dir, path)), traits.link);
     if (!restored.has(leadsTo) && !statOrNull(leadsTo)?.isFile())
       return { ...change, traits: { ...traits, link: undefined } };
     if (!before) remarks.push(`${path} comes back as a link to ${traits.link}.`);

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
-import { rebase } from '../core/plans/rebase.js';
 import { sameBytes } from '../core/text/source.js';
 import { readBytes } from '../disk/files.js';
 import { attempt, flush } from './durable.js';
 import { linger, readOpenFile } from './linger.js';
+import { merge } from './merge.js';
 import { Interference, type Step } from './step.js';
 import { addedTo, swap } from './swap.js';
 
@@ -140,7 +140,7 @@ async function assertStillMade({ step, swapped, seen, written }: Watched): Promi
 /** A change is absent if taking it back would do nothing. */
 function isAbsent({ path, before, after }: Change, current: Uint8Array): boolean {
   try {
-    return sameBytes(rebase({ path, before: after, after: before }, current), current);
+    return sameBytes(merge({ path, before: after, after: before }, current), current);
   } catch (error) {
     if (error instanceof Refusal) return false;
     throw error;

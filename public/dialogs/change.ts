@@ -1,32 +1,80 @@
 import type { Applied, Preview } from '../../lib/core/api.js';
+import type { GlobalPreview, GlobalRequest } from '../../lib/core/environment/cost.js';
 import { messageOf } from '../../lib/core/errors.js';
 import type { ChangeRequest } from '../../lib/core/plans/request.js';
-import { ApiError, api } from '../api.js';
+import { ApiError, api, call } from '../api.js';
 import type { Context } from '../context.js';
-import { fill, h } from '../dom.js';
+import { type Child, fill, h } from '../dom.js';
 import { notice } from '../widgets/marks.js';
 import { toast, toastError } from '../widgets/toast.js';
-import { type ChangeForm, formFor } from './forms.js';
+import { formFor } from './forms.js';
 import { openForm } from './modal.js';
-import { drawPreview } from './preview.js';
+import { drawGlobalPreview, drawPreview } from './preview.js';
 import { openPurge } from './purge.js';
 
 const TYPING_PAUSE_MS = 120;
 
-/** Every change goes through here: the form, a live preview, and then exactly that preview applied. */
-export function openChange(context: Context, request: ChangeRequest): void {
-  formFor(context.store, request).then((form) => show(context, form, request), toastError);
+export type GlobalContext = Pick<Context, 'app' | 'refresh'>;
+
+interface Form<Request, Shown> {
+  readonly title: string;
+  readonly verb: string;
+  readonly fields?: Child;
+  /** A string says what is still missing. */
+  read(): Request | string;
+  onPreview?(preview: Shown): void;
 }
 
-function show(context: Context, form: ChangeForm, request: ChangeRequest): void {
-  const isDeletion = request.kind.startsWith('delete');
-  const { store, app } = context;
+/** Where changes are previewed and applied: a store, or Global. */
+interface Subject<Request, Shown> extends GlobalContext {
+  preview(request: Request | { kind: 'undo'; id: string }): Promise<Shown>;
+  apply(plan: string): Promise<Applied>;
+  draw(preview: Shown): Child;
+  onApplied?(applied: Applied): void;
+}
+
+export function openChange(context: Context, request: ChangeRequest): void {
+  const { store, app, refresh } = context;
+  const subject: Subject<ChangeRequest, Preview> = {
+    app,
+    refresh,
+    preview: (wanted) => api.preview(store.id, wanted),
+    apply: (plan) => api.apply(store.id, plan),
+    draw: drawPreview,
+    onApplied: ({ id }) => request.kind === 'redact-secrets' && openPurge(context, { scope: 'secrets', id }),
+  };
+  formFor(store, request).then((form) => show(subject, form, request.kind), toastError);
+}
+
+export function openGlobalChange(
+  { app, refresh }: GlobalContext,
+  kind: GlobalRequest['kind'],
+  form: Form<GlobalRequest, GlobalPreview>,
+): void {
+  const subject: Subject<GlobalRequest, GlobalPreview> = {
+    app,
+    refresh,
+    preview: (wanted) => call('global/preview', wanted),
+    apply: (plan) => call('global/apply', { plan }),
+    draw: drawGlobalPreview,
+  };
+  show(subject, form, kind);
+}
+
+/** Every change goes through here: the form, a live preview, and then exactly that preview applied. */
+function show<Request extends object, Shown extends { readonly plan: string }>(
+  subject: Subject<Request, Shown>,
+  form: Form<Request, Shown>,
+  kind: string,
+): void {
+  const isDeletion = kind.startsWith('delete');
+  const { app } = subject;
   const refusal = h('div', { role: 'alert' });
   const result = h('div', { class: 'preview' }, h('p', { class: 'muted' }, 'Working out the change…'));
   const submit = h('button', { type: 'submit', class: isDeletion ? 'danger' : 'primary', disabled: true }, form.verb);
   const readOnly =
     app.readOnly && notice('advice', 'This was started with --read-only, so changes can be previewed but not applied.');
-  let preview: Preview | null = null;
+  let preview: Shown | null = null;
   let turn = 0;
 
   async function update(delay: number): Promise<void> {
@@ -38,11 +86,11 @@ function show(context: Context, form: ChangeForm, request: ChangeRequest): void 
     await new Promise((resolve) => setTimeout(resolve, delay));
     if (mine !== turn) return;
     try {
-      const fresh = await api.preview(store.id, wanted);
+      const fresh = await subject.preview(wanted);
       if (mine !== turn) return;
       preview = fresh;
       form.onPreview?.(fresh);
-      fill(result, drawPreview(fresh));
+      fill(result, subject.draw(fresh));
       submit.disabled = app.readOnly;
       // With no field in use, Enter applies. After a refusal it must not, until the new preview has been read.
       if (!fields.contains(document.activeElement) && !refusal.hasChildNodes()) submit.focus();
@@ -51,7 +99,7 @@ function show(context: Context, form: ChangeForm, request: ChangeRequest): void 
       const isGone = error instanceof ApiError && error.code === 'stale';
       fill(refusal);
       fill(result, notice('error', messageOf(error), isGone && ' Close this to see the store as it is now.'));
-      void context.refresh();
+      void subject.refresh();
     }
   }
 
@@ -59,15 +107,26 @@ function show(context: Context, form: ChangeForm, request: ChangeRequest): void 
     if (!preview || submit.disabled) return;
     submit.disabled = true;
     try {
-      const applied = await api.apply(store.id, preview.plan);
-      await context.refresh();
+      const applied = await subject.apply(preview.plan);
+      await subject.refresh();
       dialog.close();
-      announce(context, applied, request);
+      announce(applied);
+      subject.onApplied?.(applied);
     } catch (error) {
       fill(refusal, notice('error', messageOf(error)));
       refusal.scrollIntoView();
       await update(0);
     }
+  }
+
+  function announce({ id, label }: Applied): void {
+    const undo = async (): Promise<void> => {
+      const { plan } = await subject.preview({ kind: 'undo', id });
+      const applied = await subject.apply(plan);
+      await subject.refresh();
+      toast(applied.label);
+    };
+    toast(label, { label: kind === 'undo' ? 'Take that back' : 'Undo', run: undo });
   }
 
   const fields = h('div', { class: 'fields', oninput: () => void update(TYPING_PAUSE_MS) }, form.fields);
@@ -78,16 +137,4 @@ function show(context: Context, form: ChangeForm, request: ChangeRequest): void 
     () => void apply(),
   );
   void update(0);
-}
-
-function announce(context: Context, { id, label }: Applied, { kind }: ChangeRequest): void {
-  const { store, refresh } = context;
-  const undo = async (): Promise<void> => {
-    const { plan } = await api.preview(store.id, { kind: 'undo', id });
-    const applied = await api.apply(store.id, plan);
-    await refresh();
-    toast(applied.label);
-  };
-  toast(label, { label: kind === 'undo' ? 'Take that back' : 'Undo', run: undo });
-  if (kind === 'redact-secrets') openPurge(context, { scope: 'secrets', id });
 }

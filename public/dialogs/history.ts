@@ -1,27 +1,55 @@
-import type { Log, Operation } from '../../lib/core/api.js';
+import type { Log, Operation, PurgeRequest } from '../../lib/core/api.js';
+import { shortPath } from '../../lib/core/text/phrases.js';
 import { count, formatBytes } from '../../lib/core/text/words.js';
-import { api } from '../api.js';
+import { api, call } from '../api.js';
 import type { Context } from '../context.js';
 import { button, classes, h } from '../dom.js';
 import { emptyState, notice } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { toastError } from '../widgets/toast.js';
 import { ago } from '../wording.js';
-import { openChange } from './change.js';
+import { type GlobalContext, openChange, openGlobalChange } from './change.js';
 import { openForm } from './modal.js';
 import { openPurge } from './purge.js';
 
-export function openHistory(context: Context): void {
-  api.log(context.store.id).then((log) => show(context, log), toastError);
+interface Subject {
+  readonly name: string;
+  readonly home: string;
+  undo(operation: Operation): void;
+  /** Null for Global, which is purged on the command line. */
+  readonly purge: ((request: PurgeRequest) => void) | null;
 }
 
-function show(context: Context, { operations, trashBytes, problems }: Log): void {
+export function openHistory(context: Context): void {
+  const subject: Subject = {
+    name: context.store.name,
+    home: context.app.home,
+    undo: ({ id }) => openChange(context, { kind: 'undo', id }),
+    purge: (request) => openPurge(context, request),
+  };
+  api.log(context.store.id).then((log) => show(subject, log), toastError);
+}
+
+export function openGlobalHistory(context: GlobalContext): void {
+  const undo = ({ id, label, reverts }: Operation): void => {
+    const [title, verb] = reverts ? ['Redo a change', 'Redo'] : [`Undo “${label}”`, 'Undo'];
+    openGlobalChange(context, 'undo', { title, verb, read: () => ({ kind: 'undo', id }) });
+  };
+  call<Log>('global/log').then(
+    (log) => show({ name: 'Global', home: context.app.home, undo, purge: null }, log),
+    toastError,
+  );
+}
+
+function show({ name, home, undo, purge }: Subject, { operations, trashBytes, problems }: Log): void {
   const leaveFor = (next: () => void) => (): void => {
     dialog.close();
     next();
   };
-  const row = ({ id, label, time, changes, undone, reverts, bytes, inherited }: Operation): HTMLElement => {
-    const files = changes.length > 2 ? count(changes.length, 'file') : changes.map((change) => change.path).join(', ');
+  const row = (operation: Operation): HTMLElement => {
+    const { id, label, time, changes, undone, reverts, bytes, inherited } = operation;
+    const files =
+      changes.length > 2 ? count(changes.length, 'file') : changes.map(({ path }) => shortPath(path, home)).join(', ');
     const details = [ago(time), files, formatBytes(bytes), ...(inherited ? ['made by the earlier tool'] : [])].join(
       ' · ',
     );
@@ -37,16 +65,17 @@ function show(context: Context, { operations, trashBytes, problems }: Log): void
       h(
         'span',
         { class: 'actions' },
-        button(
-          'Purge…',
-          leaveFor(() => openPurge(context, { scope: 'operation', id })),
-          { class: 'quiet' },
-        ),
+        purge &&
+          button(
+            'Purge…',
+            leaveFor(() => purge({ scope: 'operation', id })),
+            { class: 'quiet' },
+          ),
         undone
           ? h('span', { class: 'tag' }, 'undone')
           : button(
               reverts ? 'Redo…' : 'Undo…',
-              leaveFor(() => openChange(context, { kind: 'undo', id })),
+              leaveFor(() => undo(operation)),
             ),
       ),
     );
@@ -60,18 +89,20 @@ function show(context: Context, { operations, trashBytes, problems }: Log): void
         ]
       : emptyState(
           'Nothing to undo',
-          h('p', null, 'Each change that you make to this store will be listed here, with its own undo.'),
+          h('p', null, 'Each change that you make here will be listed here, with its own undo.'),
         ),
     trashBytes > 0 &&
       h(
         'div',
         { class: 'operation' },
         h('span', { class: 'muted' }, `The trash holds ${formatBytes(trashBytes)}. Nothing in it expires.`),
-        button(
-          'Empty the trash…',
-          leaveFor(() => openPurge(context, { scope: 'all' })),
-        ),
+        purge
+          ? button(
+              'Empty the trash…',
+              leaveFor(() => purge({ scope: 'all' })),
+            )
+          : h('span', { class: 'muted' }, 'To empty it: ', h('code', null, 'claude-memory-admin purge global --all')),
       ),
   ];
-  const dialog = openForm(`Changes to ${context.store.name}`, body, null);
+  const dialog = openForm(`Changes to ${name}`, body, null);
 }

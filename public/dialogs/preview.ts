@@ -1,4 +1,5 @@
 import type { Preview } from '../../lib/core/api.js';
+import type { GlobalPreview } from '../../lib/core/environment/cost.js';
 import type { Meter } from '../../lib/core/memory/load.js';
 import { percentFull } from '../../lib/core/memory/meter-text.js';
 import type { Severity } from '../../lib/core/rules/finding.js';
@@ -46,6 +47,14 @@ export function drawPreview(preview: Preview): Child {
     paged(changes, 30, (change, i) =>
       fileDiff(change, (change.action !== 'delete' || changes.length <= 2) && i < OPEN_FILES),
     ),
+  ];
+}
+
+export function drawGlobalPreview({ warnings, remarks, changes }: GlobalPreview): Child {
+  return [
+    warnings.length > 0 && paged(warnings, 4, (warning) => notice('warning', warning)),
+    changes.map((change) => fileDiff(change, true)),
+    remarks.map((remark) => notice('advice', remark)),
   ];
 }
 

@@ -1,0 +1,48 @@
+import { Refusal } from '../core/errors.js';
+import { isStorePath } from '../core/memory/paths.js';
+import { causeOf } from '../disk/files.js';
+import { configDir, type Host, stateDir } from '../disk/host.js';
+import { type Area, type Journal, targetOf } from '../journal/confine.js';
+import { isLink } from '../journal/durable.js';
+import { isInterrupted, recover } from '../journal/recover.js';
+import { readCurrent } from '../journal/undo.js';
+import type { OpenStore, Survey } from './workspace.js';
+
+export interface OpenGlobal extends Pick<OpenStore, 'journal' | 'unrecovered'> {
+  readonly survey: Survey;
+}
+
+/** The one journal for files outside stores. Its areas are all that it can write, whatever a request or record says. */
+export function globalJournal(host: Host): Journal {
+  const user: Area = {
+    folder: configDir(host),
+    admits: (path) =>
+      path === 'settings.json' || (path.startsWith('agents/') && isStorePath(path, host.platform === 'win32')),
+    followsLinksOut: true,
+  };
+  return { dir: stateDir(host), host, areas: [user] };
+}
+
+/** Rolls back what a dead process left. Gives the reason if a half-made change remains. */
+export async function recoverGlobal(host: Host): Promise<string | null> {
+  const journal = globalJournal(host);
+  try {
+    if (!host.readOnly) await recover(journal);
+    return host.readOnly && isInterrupted(journal.dir) ? 'this run may not write' : null;
+  } catch (error) {
+    return isInterrupted(journal.dir) ? causeOf(error) : null;
+  }
+}
+
+export async function openGlobal(host: Host, survey: Survey): Promise<OpenGlobal> {
+  return { journal: globalJournal(host), survey, unrecovered: await recoverGlobal(host) };
+}
+
+/** Null for a file that can be created. */
+export function readForChange(journal: Journal, file: string): Uint8Array | null {
+  targetOf(journal, file, true);
+  const bytes = readCurrent(journal, file);
+  if (!bytes && isLink(file))
+    throw new Refusal('unreadable', `${file} is a link that leads nowhere, so it is left alone.`);
+  return bytes;
+}
