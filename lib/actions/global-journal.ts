@@ -1,6 +1,6 @@
 import { Refusal } from '../core/errors.js';
 import { isStorePath } from '../core/memory/paths.js';
-import { causeOf } from '../disk/files.js';
+import { causeOf, isWithin, realPath } from '../disk/files.js';
 import { configDir, type Host, stateDir } from '../disk/host.js';
 import { type Area, type Journal, targetOf } from '../journal/confine.js';
 import { isLink } from '../journal/durable.js';
@@ -25,6 +25,7 @@ export function globalJournal(host: Host): Journal {
 
 /** Rolls back what a dead process left. Gives the reason if a half-made change remains. */
 export async function recoverGlobal(host: Host): Promise<string | null> {
+  if (leavesRoot(host)) return null;
   const journal = globalJournal(host);
   try {
     if (!host.readOnly) await recover(journal);
@@ -35,7 +36,12 @@ export async function recoverGlobal(host: Host): Promise<string | null> {
 }
 
 export async function openGlobal(host: Host, survey: Survey): Promise<OpenGlobal> {
+  if (leavesRoot(host)) throw new Refusal('outside-store', `${stateDir(host)} leads outside ${host.sandbox}.`);
   return { journal: globalJournal(host), survey, unrecovered: await recoverGlobal(host) };
+}
+
+function leavesRoot(host: Host): boolean {
+  return host.sandbox !== null && !isWithin(host.sandbox, realPath(stateDir(host)));
 }
 
 /** Null for a file that can be created. */

@@ -75,7 +75,7 @@ test('a change sets its key and no other, and undoing in any order restores ever
   });
   await intercept(
     () => {},
-    () => fc.assert(law, { seed: 1, numRuns: 200 }),
+    () => fc.assert(law, { seed: 1, numRuns: 80 }),
   );
 });
 

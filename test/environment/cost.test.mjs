@@ -162,6 +162,8 @@ test('--read-only and --root refuse the write', async (t) => {
   assert.equal((await readOnly.apply(plan)).body.error.code, 'read-only');
   const rooted = await start(t, home, ['--root', join(home, 'copy')]);
   assert.match((await rooted.preview(setting(MODEL, 'haiku'))).body.error.message, /is outside/);
+  symlinkSync('..', join(home, 'copy/.claude-memory-admin'));
+  assert.match((await rooted.call('/api/global/log')).body.error.message, /leads outside/);
   assert.equal(read(home, SETTINGS), '{}');
 });
 
