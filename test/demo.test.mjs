@@ -43,6 +43,13 @@ test('the demo', async (t) => {
     assert.equal(named('-srv-kiosk-tokyo').path, null);
   });
 
+  await t.test('has a store that is switched off, one that is bypassed, and a settings file that is ignored', () => {
+    assert.equal(named('client-portal').project.memory.state, 'off');
+    assert.deepEqual(distinct(stores.map(({ project }) => project.memory.state)), ['moved', 'off', 'on']);
+    assert.equal(named('design-tokens').environment.errors, 1);
+    assert.equal(named('billing-api').severity, null);
+  });
+
   await t.test('counts a subfolder and a worktree towards their repository', () => {
     assert.deepEqual(shop.project.otherFolders, [`${shop.path}-gift-cards`, join(shop.path, 'packages', 'ui')]);
   });

@@ -5,7 +5,7 @@ import type { Host } from './host.js';
 import type { SettingsReader, StartingPlace } from './settings.js';
 
 export interface StoreUse {
-  /** Whether new sessions of the project read and write this store. */
+  /** Whether any new session of the project would read and write this store. */
   readonly memoryOn: boolean;
   /** Why. Null for a copy or a named folder, which this machine's settings say nothing about. */
   readonly use: MemoryUse | null;
@@ -33,5 +33,5 @@ export function useOf(
   const user = use.state === 'on' ? undefined : others.find((place) => at(place).state === 'on');
   // A store that no one project owns is in use as long as any project uses it.
   if (user) use = isShared ? at(user) : { ...use, usedFrom: user.cwd };
-  return { memoryOn: use.state === 'on', use: host.root ? null : use };
+  return { memoryOn: use.state === 'on' || user !== undefined, use: host.root ? null : use };
 }
