@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { IndexVerdict } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
-import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
+import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn, type SettingsLayer } from '../core/loading/settings.js';
 import { slugOf } from '../core/loading/slug.js';
 import type { Load } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
@@ -9,7 +9,7 @@ import { isFolder, realPath } from '../disk/files.js';
 import { expandHome, type Host } from '../disk/host.js';
 import { type Chain, readChain } from '../disk/instructions.js';
 import { findLayout } from '../disk/layout.js';
-import { placeAt } from '../disk/projects.js';
+import { type Place, placeAt } from '../disk/projects.js';
 import { settingsReader } from '../disk/settings.js';
 import { storeReader } from '../disk/store-reader.js';
 import { verdictOf } from './check.js';
@@ -31,16 +31,27 @@ export function predictContext(host: Host, folder: string, read: string | null):
   if (!isFolder(cwd)) throw new Refusal('bad-input', `“${folder}” is not a folder.`);
   const place = placeAt(cwd);
   const layers = settingsReader(host)(place);
+  const chain = readChain(host, place, layers, read === null ? null : resolve(cwd, expandHome(read, host.home)));
+  const { memoryDir, load } = startingMemory(host, place, layers, chain.atLaunch);
+  const voidedSettings = layers.flatMap(({ file, voidedBy }) => (voidedBy ? file : []));
+  return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter), voidedSettings };
+}
+
+/** The store of a session that starts at `place`, and what loads of its index. */
+export function startingMemory(
+  host: Host,
+  place: Place,
+  layers: readonly SettingsLayer[],
+  atLaunch: Chain['atLaunch'],
+): Pick<SessionContext, 'memoryDir' | 'load'> {
   const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root);
   const { onlyFolder, projectsDir } = findLayout(host);
   const custom = host.root ? null : customMemoryDirectory(layers, host.home);
   const dir = resolve(onlyFolder ?? custom ?? join(projectsDir, name, 'memory'));
   const memoryDir = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) ? dir : null;
-  const chain = readChain(host, place, layers, read === null ? null : resolve(cwd, expandHome(read, host.home)));
 
   // An index that an instruction file imports is sent once, in full, as that import.
-  const isImported = chain.atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, INDEX_FILE)));
+  const isImported = atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, INDEX_FILE)));
   const load = memoryDir && !isImported ? storeReader(realPath(memoryDir), 'session', host.sandbox)().load : null;
-  const voidedSettings = layers.flatMap(({ file, voidedBy }) => (voidedBy ? file : []));
-  return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter), voidedSettings };
+  return { memoryDir, load };
 }

@@ -1,0 +1,66 @@
+import type { FileView } from '../../../lib/core/api.js';
+import { nameFrom } from '../../../lib/core/environment/instruction-facts.js';
+import type { InstructionsView, Triggered } from '../../../lib/core/environment/instructions.js';
+import { h } from '../../dom.js';
+import { segmentHref } from '../../route.js';
+import type { SegmentContext } from './segment.js';
+
+/** An answer, or why there is none. */
+export type Attempt<T> = T | { readonly failure: string };
+
+export interface InstructionAnswers {
+  readonly view: InstructionsView;
+  /** Why the folder in the address cannot be started in. */
+  readonly folderFailure: string | null;
+  readonly triggered: Attempt<Triggered> | null;
+  readonly opened: Attempt<FileView> | null;
+}
+
+/** What the parts of the Instructions segment are drawn from. */
+export interface InstructionPage extends InstructionAnswers {
+  readonly context: SegmentContext;
+}
+
+/** The address keeps `cwd`, `read` (the file being tried), `open` and `line`. */
+export function hrefWith({ context }: InstructionPage, changes: Readonly<Record<string, string | null>>): string {
+  return segmentHref(context.store?.id ?? null, 'instructions', { ...context.route.parameters, ...changes });
+}
+
+export function nameOn({ context, view }: InstructionPage, path: string): string {
+  return nameFrom({ cwd: view.cwd, home: context.app.home }, path);
+}
+
+export function canOpen({ view }: InstructionPage, path: string): boolean {
+  const lists = [view.atLaunch, view.scoped, view.nested ?? [], view.omitted.filter((row) => row.canOpen)];
+  return lists.some((rows) => rows.some((row) => row.path === path));
+}
+
+interface PathField {
+  readonly parameter: 'cwd' | 'read';
+  readonly label: string;
+  readonly action: string;
+  readonly placeholder: string;
+}
+
+/** A path that is typed, and kept in the address. */
+export function pathForm(page: InstructionPage, { parameter, label, action, placeholder }: PathField): HTMLElement {
+  const input = h('input', {
+    class: 'path',
+    value: page.context.route.parameters[parameter],
+    placeholder,
+    spellcheck: 'false',
+    autocapitalize: 'off',
+    autocomplete: 'off',
+    'data-key': `${parameter}:field`,
+  });
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    location.hash = hrefWith(page, { [parameter]: input.value.trim(), open: null, line: null });
+  };
+  return h(
+    'form',
+    { class: 'path-form', onsubmit },
+    h('label', null, h('span', null, label), input),
+    h('button', { type: 'submit', 'data-key': `${parameter}:submit` }, action),
+  );
+}
