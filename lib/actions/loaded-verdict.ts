@@ -5,9 +5,10 @@ import { DISABLE_VARIABLE } from '../core/loading/settings.js';
 import { selfAndAncestors } from '../core/loading/slug.js';
 import { shortPath } from '../core/text/phrases.js';
 import { entriesOf, isWithin, realPath, statOrNull } from '../disk/files.js';
-import { projectRootOf } from '../disk/git.js';
 import { configDir, expandHome, type Host } from '../disk/host.js';
+import { placeAt } from '../disk/projects.js';
 import type { RecordedFile, RecordedLoad } from '../disk/recorded-load.js';
+import { settingsLocator } from '../disk/settings.js';
 import { type Traces, tracesSince } from '../disk/traces.js';
 import type { SessionContext } from './context.js';
 
@@ -79,13 +80,7 @@ class Explainer {
     const { host, context, load } = comparison;
     this.#of = comparison;
     this.#traces = traces;
-    this.#settings = [
-      join(projectRootOf(context.cwd), '.claude', 'settings.local.json'),
-      join(context.cwd, '.claude', 'settings.local.json'),
-      join(context.cwd, '.claude', 'settings.json'),
-      join(configDir(host), 'settings.json'),
-      join(host.managedDir, 'managed-settings.json'),
-    ];
+    this.#settings = settingsLocator(host)(placeAt(context.cwd)).map(({ file }) => file);
     const earlier = new Set<string>();
     for (const { path, text, kind } of load.files ?? []) {
       earlier.add(realPath(path));
