@@ -49,7 +49,9 @@ export function readCostLayers(host: Host, places: readonly Place[]): Cost['laye
   const layersOf = (key: CostKey): CostLayer[] => {
     const inFiles = documents.flatMap(({ scope, document }) => {
       const value = shownValue(document, key);
-      return value === undefined ? [] : { scope, file: document.path, value };
+      return value === undefined
+        ? []
+        : { scope, file: document.path, value, voided: scope === 'user' && !everywhere.includes(user) };
     });
     const inShell = key === 'outputStyle' ? undefined : host.env[key];
     return inShell ? [...inFiles, { scope: 'shell', file: null, value: shown(inShell) }] : inFiles;

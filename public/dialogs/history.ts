@@ -95,13 +95,17 @@ function show({ name, home, undo, purge }: Subject, { operations, trashBytes, pr
       h(
         'div',
         { class: 'operation' },
-        h('span', { class: 'muted' }, `The trash holds ${formatBytes(trashBytes)}. Nothing in it expires.`),
-        purge
-          ? button(
-              'Empty the trash…',
-              leaveFor(() => purge({ scope: 'all' })),
-            )
-          : h('span', { class: 'muted' }, 'To empty it: ', h('code', null, 'claude-memory-admin purge global --all')),
+        h(
+          'span',
+          { class: 'muted' },
+          `The trash holds ${formatBytes(trashBytes)}. Nothing in it expires.`,
+          !purge && [' To empty it, run ', h('code', null, 'claude-memory-admin purge global --all')],
+        ),
+        purge &&
+          button(
+            'Empty the trash…',
+            leaveFor(() => purge({ scope: 'all' })),
+          ),
       ),
   ];
   const dialog = openForm(`Changes to ${name}`, body, null);

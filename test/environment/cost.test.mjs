@@ -124,6 +124,12 @@ test('the preview names each stronger layer', async (t) => {
   assert.match(await warnings(agent('effort', 'low')), /CLAUDE_CODE_EFFORT_LEVEL to “max”/);
 });
 
+test('a file that Claude Code ignores is not shown as in effect', async (t) => {
+  const { call, preview } = await start(t, { [SETTINGS]: '{"cleanupPeriodDays":0,"outputStyle":"Learning"}' });
+  assert.equal((await call('/api/global/cost')).body.layers.outputStyle[0].voided, true);
+  assert.match((await preview(setting('outputStyle', 'Concise'))).body.warnings[0], /ignores this whole file/);
+});
+
 test('bad files and bad requests are refused by cause, and nothing is written', async (t) => {
   const { home, preview, call } = await start(t, {
     [SETTINGS]: '{\n"a": 1,\n}',

@@ -14,7 +14,7 @@ type Layers = Cost['layers'];
 
 /** The layer that decides in a project that sets nothing itself. */
 export function globalWinner(layers: readonly CostLayer[]): CostLayer | undefined {
-  return layers.find(({ scope }) => scope !== 'project');
+  return layers.find(({ scope, voided }) => scope !== 'project' && !voided);
 }
 
 /** Those that decide somewhere: everywhere, or in one project. */

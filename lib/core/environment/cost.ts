@@ -23,6 +23,8 @@ export interface CostLayer {
   /** Null for the shell. */
   readonly file: string | null;
   readonly value: string;
+  /** A bad value elsewhere in the file makes Claude Code ignore all of it. */
+  readonly voided?: boolean;
 }
 
 export interface OutputStyle {

@@ -68,13 +68,13 @@ function setting(cost: Cost, context: SegmentContext, key: CostSetting, title: s
       'div',
       { class: 'cost-layer' },
       h('span', { class: 'muted' }, SCOPES[layer.scope]),
-      h(standing === 'overridden' ? 's' : 'strong', null, layer.value || '(empty)'),
+      h(layer === winner || winsThere ? 'strong' : 's', null, layer.value || '(empty)'),
       h(
         'code',
         { class: 'muted' },
         layer.file ? shortPath(layer.file, context.app.home) : 'where this app was started',
       ),
-      h('span', { class: 'tag' }, standing),
+      h('span', { class: 'tag' }, layer.voided ? 'file is ignored' : standing),
     );
   };
   const change = button('Change…', () => openSetting(context, cost, key), {
@@ -91,7 +91,7 @@ function setting(cost: Cost, context: SegmentContext, key: CostSetting, title: s
       'div',
       null,
       paged(layers, 6, row),
-      !winner &&
+      !layers.some(({ scope }) => scope === 'user') &&
         h(
           'div',
           { class: 'cost-layer' },
