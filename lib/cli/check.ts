@@ -1,17 +1,21 @@
-import { type Checked, check, indexVerdict } from '../actions/check.js';
+import { check, indexVerdict } from '../actions/check.js';
+import { findingsAround } from '../actions/environment.js';
 import { identityOf } from '../actions/stores.js';
 import type { OpenStore } from '../actions/workspace.js';
-import { groupBy } from '../core/collections.js';
-import { RULES } from '../core/rules/check.js';
-import { type Finding, SEVERITIES } from '../core/rules/finding.js';
+import { SEVERITIES, worstFirst } from '../core/rules/finding.js';
 import { shortPath } from '../core/text/phrases.js';
 import { count, countMemories } from '../core/text/words.js';
 import { ANY_NUMBER, type Command, EXIT } from './command.js';
+import { type AnyFinding, findingJson, printFindings } from './findings.js';
 import { describeMeter, INDEX_STATES, SEVERITY_STYLE } from './format.js';
 import { startSession } from './session.js';
 import { canAsk, print, printJson, styled, tell } from './terminal.js';
 
-const ROWS_PER_GROUP = 10;
+interface Report {
+  readonly opened: OpenStore;
+  readonly findings: readonly AnyFinding[];
+  readonly dismissedCount: number;
+}
 
 export const checkCommand: Command = {
   name: 'check',
@@ -32,36 +36,38 @@ export const checkCommand: Command = {
       named.set(opened.location.realDir, opened);
     }
     const stores = args.words.length > 0 ? [...named.values()] : await workspace.openAll(survey);
-    const reports = stores.map((opened) => ({
-      opened,
-      ...check(opened, { advice: args.has('all'), paths: args.has('paths') }),
-    }));
-    for (const { opened, pathCheckProblem } of reports)
+    const reports = stores.map((opened): Report => {
+      const advice = args.has('all');
+      const { findings, dismissed, pathCheckProblem } = check(opened, { advice, paths: args.has('paths') });
       if (pathCheckProblem) tell(`${opened.location.name}: ${pathCheckProblem}`);
-    const all = reports.flatMap((report) => report.findings);
+      const around = findingsAround(opened, advice);
+      return { opened, findings: [...findings, ...around].sort(worstFirst), dismissedCount: dismissed.length };
+    });
+    // What comes from the user's own files affects every store, and is told once.
+    const all = [
+      ...new Map(
+        reports.flatMap(({ findings }, i) =>
+          findings.map((finding, j) => [isShared(finding) ? finding.key : `${i}:${j}`, finding]),
+        ),
+      ).values(),
+    ];
 
     if (args.has('json')) {
       printJson({
-        stores: reports.map(({ opened, findings, dismissed }) => ({
+        stores: reports.map(({ opened, findings, dismissedCount }) => ({
           ...identityOf(opened),
           index: indexVerdict(opened),
           indexState: opened.store.indexState,
           meter: opened.store.load.meter,
-          findings: findings.map(({ rule, severity, file, line, target, message }) => ({
-            rule,
-            severity,
-            file,
-            line,
-            target,
-            message,
-          })),
-          dismissedCount: dismissed.length,
+          findings: findings.map(findingJson),
+          dismissedCount,
         })),
       });
     } else if (reports.length > 0) {
-      for (const report of reports) printStore(report.opened, report, args.has('all'));
+      for (const report of reports) printStore(report, args.has('all'));
+      printShared(all.filter(isShared), args.has('all'), workspace.host.home);
       print(styled('bold', `Checked ${count(reports.length, 'store')}: ${tally(all)}.`));
-      if (all.some(({ fixes }) => fixes.length > 0) && canAsk())
+      if (all.some((finding) => 'fixes' in finding && finding.fixes.length > 0) && canAsk())
         tell(
           styled(
             'dim',
@@ -75,13 +81,13 @@ export const checkCommand: Command = {
     }
     // Stores may be missing, so silence is not a pass.
     if (survey.problem && args.words.length === 0) return EXIT.setup;
-    const fails = ({ severity }: Finding): boolean =>
+    const fails = ({ severity }: AnyFinding): boolean =>
       severity === 'error' || (severity === 'warning' && args.has('strict'));
     return all.some(fails) ? EXIT.found : EXIT.fine;
   },
 };
 
-function tally(findings: readonly Finding[]): string {
+function tally(findings: readonly AnyFinding[]): string {
   const parts = SEVERITIES.flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
     return amount > 0 ? count(amount, severity === 'advice' ? 'hint' : severity) : [];
@@ -89,34 +95,27 @@ function tally(findings: readonly Finding[]): string {
   return parts.join(', ') || 'nothing to fix';
 }
 
-function printStore(
-  { location, store, journal }: OpenStore,
-  { findings, dismissed }: Checked,
-  everyRow: boolean,
-): void {
-  print(styled('bold', location.name), '  ', styled('dim', shortPath(location.dir, journal.host.home)));
+function isShared(finding: AnyFinding): boolean {
+  return 'scope' in finding && finding.scope === 'user';
+}
+
+function printStore({ opened, dismissedCount, ...report }: Report, everyRow: boolean): void {
+  const { location, store, journal } = opened;
+  const { home } = journal.host;
+  const findings = report.findings.filter((finding) => !isShared(finding));
+  print(styled('bold', location.name), '  ', styled('dim', shortPath(location.dir, home)));
   const { indexState, load, notes } = store;
   print(`  Index: ${indexState === 'present' ? describeMeter(load.meter) : INDEX_STATES[indexState]}`);
-  const aside = dismissed.length > 0 ? ` (${dismissed.length} dismissed)` : '';
+  const aside = dismissedCount > 0 ? ` (${dismissedCount} dismissed)` : '';
   const verdict = styled(findings[0] ? SEVERITY_STYLE[findings[0].severity] : 'green', tally(findings));
   print(`  ${countMemories(notes.size)}: `, verdict, aside);
-  for (const group of groupBy(findings, (finding) => `${finding.severity} ${finding.rule}`).values()) {
-    const [first] = group;
-    if (!first) continue;
-    const title = RULES.find((rule) => rule.id === first.rule)?.title ?? first.rule;
-    print();
-    print(
-      '  ',
-      styled(SEVERITY_STYLE[first.severity], first.severity),
-      ' ',
-      styled('bold', title),
-      styled('dim', ` (${group.length}, ${first.rule})`),
-    );
-    const shown = everyRow ? group : group.slice(0, ROWS_PER_GROUP);
-    for (const { file, line, message } of shown)
-      print('    ', styled('cyan', line ? `${file}:${line}` : file), `  ${message}`);
-    if (shown.length < group.length)
-      print(styled('dim', `    and ${group.length - shown.length} more; --all prints them`));
-  }
+  printFindings(findings, everyRow, (path) => shortPath(path, home));
+  print();
+}
+
+function printShared(findings: readonly AnyFinding[], everyRow: boolean, home: string): void {
+  if (findings.length === 0) return;
+  print(styled('bold', 'Global'), '  ', styled('dim', 'affects every project'));
+  printFindings(findings, everyRow, (path) => shortPath(path, home));
   print();
 }

@@ -1,119 +1,91 @@
-import { join } from 'node:path';
-import type { SessionContext } from '../actions/context.js';
+import { resolve } from 'node:path';
+import { predictContext } from '../actions/context.js';
+import { environmentFindings } from '../actions/environment.js';
+import { Refusal } from '../core/errors.js';
 import { estimateTokens } from '../core/memory/load.js';
-import { INDEX_FILE } from '../core/memory/paths.js';
-import { shortPath } from '../core/text/phrases.js';
 import { formatNumber } from '../core/text/words.js';
-import type { Instruction, Omission } from '../disk/instruction-loader.js';
+import { expandHome, type Host } from '../disk/host.js';
+import type { Instruction } from '../disk/instruction-loader.js';
+import { packageVersion } from '../disk/package.js';
+import { placeAt } from '../disk/projects.js';
+import { writeReport } from '../journal/report.js';
 import { type Command, EXIT } from './command.js';
-import { describeMeter } from './format.js';
+import { contextHtml, REPORT_START } from './context-html.js';
+import { type BudgetRow, type ContextReport, contextReport } from './context-report.js';
+import { findingJson, printFindings } from './findings.js';
 import { startSession } from './session.js';
-import { print, printJson, styled } from './terminal.js';
+import { print, printJson, styled, tell } from './terminal.js';
 
 const BAR_CELLS = 20;
-
-const REASONS: Readonly<Record<Omission['reason'], string>> = {
-  missing: 'there is no such file',
-  'too-deep': 'it is more than four imports deep',
-  extension: 'files with this extension are not imported',
-  'needs-approval': 'it is outside the starting folder, and Claude Code has not been given approval',
-  excluded: 'claudeMdExcludes matches it',
-  'too-large': 'it is over 4 MiB',
-  empty: 'it is empty once frontmatter and comments are dropped',
-  hidden: 'a CLAUDE.md, or the user’s settings, turn AGENTS.md off',
-};
 
 export const contextCommand: Command = {
   name: 'context',
   usage: '[DIR]',
   summary: 'show what a session that starts in DIR loads',
-  details: ['Lists instruction files in load order, then the memory index. DIR defaults to the working folder.'],
+  details: [
+    'Lists instruction files in load order, the memory index, then findings. DIR defaults to the working folder.',
+  ],
   words: [0, 1],
-  flags: { read: { value: 'FILE', help: 'also show what reading FILE would load' } },
+  flags: {
+    read: { value: 'FILE', help: 'also show what reading FILE would load' },
+    html: { value: 'FILE', help: 'also write the report to FILE as one self-contained page' },
+  },
   async run(args) {
-    const { host } = (await startSession(args)).workspace;
-    // Its glob libraries would slow the start of every other command.
-    const { predictContext } = await import('../actions/context.js');
+    const { workspace, survey } = await startSession(args);
+    const { host } = workspace;
     const context = predictContext(host, args.words[0] ?? '.', args.value('read') ?? null);
     const { cwd, memoryDir, index, atLaunch, scoped, afterRead } = context;
+    const findings = environmentFindings({ host, survey, location: null, place: placeAt(cwd) }, true);
+    const report = contextReport(context, findings, host.home, args.value('read'));
+    const page = args.value('html');
+    if (page !== undefined) writePage(host, page, report);
     const describe = ({ path, scope, importedBy, text }: Instruction): object => ({
       path,
       scope,
       importedBy,
       tokens: estimateTokens(text),
     });
-    if (!args.has('json')) printContext(context, host.home, args.value('read'));
+    if (!args.has('json')) printReport(report);
     else {
       printJson({
-        ...{ cwd, memoryDir, index, tokens: totalTokens(context), instructions: atLaunch.map(describe) },
+        ...{ cwd, memoryDir, index, tokens: report.total, instructions: atLaunch.map(describe) },
         scopedRules: scoped.map((rule) => ({ ...describe(rule), patterns: rule.patterns })),
         afterRead: afterRead.map(describe),
+        findings: findings.map(findingJson),
       });
     }
     return EXIT.fine;
   },
 };
 
-function totalTokens({ atLaunch, load }: SessionContext): number {
-  return atLaunch.reduce((sum, { text }) => sum + estimateTokens(text), load?.meter.tokens ?? 0);
+function writePage(host: Host, typed: string, report: ContextReport): void {
+  if (typed === '') throw new Refusal('bad-input', '--html needs the name of a file.');
+  const file = resolve(host.cwd, expandHome(typed, host.home));
+  const day = new Date(host.now()).toISOString().slice(0, 10);
+  const footer = `Made on ${day} by claude-memory-admin ${packageVersion()}. Token counts are estimates.`;
+  writeReport(host, file, contextHtml(report, footer), (old) => old.startsWith(REPORT_START));
+  tell(`Wrote ${file}.`);
 }
 
-function printContext(context: SessionContext, home: string, read: string | undefined): void {
-  const { cwd, memoryDir, load, atLaunch, scoped, afterRead, omissions, voidedSettings } = context;
-  const total = totalTokens(context);
-  const name = (path: string): string =>
-    path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : shortPath(path, home);
+function printReport({ headline, total, atLaunch, noIndex, later, excluded, findings, nameOf }: ContextReport): void {
   const heading = (text: string): void => {
     print();
     print(styled('bold', text));
   };
-  const row = (tokens: number, label: string, remark: string, withBar: boolean): void => {
-    const bar = withBar ? `${'█'.repeat(Math.ceil((tokens / total) * BAR_CELLS)).padEnd(BAR_CELLS)}  ` : '';
+  const row = ({ name, depth, tokens, remark }: BudgetRow, withBar: boolean): void => {
+    const bar = withBar ? `${'█'.repeat(Math.ceil((tokens / (total || 1)) * BAR_CELLS)).padEnd(BAR_CELLS)}  ` : '';
+    const label = '  '.repeat(depth) + name;
     print(`${formatNumber(tokens).padStart(9)}  `, styled('cyan', bar), label, styled('dim', `  ${remark}`));
   };
-  const rows = (files: readonly Instruction[], withBar: boolean, remark: (file: Instruction) => string): void => {
-    const depths = new Map<string | null, number>();
-    for (const file of files) {
-      depths.set(file.path, (depths.get(file.importedBy) ?? -1) + 1);
-      row(estimateTokens(file.text), '  '.repeat(depths.get(file.path) ?? 0) + name(file.path), remark(file), withBar);
-    }
-  };
-  const origin = ({ scope, importedBy }: Instruction): string =>
-    importedBy ? 'import' : scope === 'managed' ? 'managed (unmeasured)' : scope;
-
-  print(
-    styled(
-      'bold',
-      `A session in ${shortPath(cwd, home)} starts with an estimated ${formatNumber(total)} tokens of instructions and memory`,
-    ),
-  );
-  rows(atLaunch, true, origin);
-  if (memoryDir && load?.text)
-    row(load.meter.tokens, name(join(memoryDir, INDEX_FILE)), describeMeter(load.meter), true);
-  else
-    print(styled('dim', memoryDir ? `  No index loads from ${shortPath(memoryDir, home)}.` : '  Auto memory is off.'));
-
-  if (scoped.length > 0) heading('Loaded when a matching file is read');
-  rows(
-    scoped,
-    false,
-    ({ patterns }) => (patterns ?? []).slice(0, 6).join(', ') + ((patterns?.length ?? 0) > 6 ? ', …' : ''),
-  );
-  if (read !== undefined) heading(afterRead.length > 0 ? `Reading ${read} adds` : `Reading ${read} adds nothing`);
-  rows(afterRead, false, origin);
-  if (omissions.length + voidedSettings.length > 0) heading('Not loaded');
-  for (const { path, importedBy, reason } of omissions) {
-    print(
-      '  ',
-      styled('yellow', name(path)),
-      `  ${REASONS[reason]}`,
-      styled('dim', importedBy ? ` (imported by ${name(importedBy)})` : ''),
-    );
+  print(styled('bold', headline));
+  for (const each of atLaunch) row(each, true);
+  if (noIndex) print(styled('dim', `  ${noIndex}`));
+  for (const { title, rows } of later) {
+    heading(title);
+    for (const each of rows) row(each, false);
   }
-  for (const file of voidedSettings)
-    print(
-      '  ',
-      styled('red', name(file)),
-      '  it is not strict JSON, or a known key has a bad value, so all of it is ignored',
-    );
+  if (excluded.length > 0) heading('Left out by claudeMdExcludes');
+  for (const name of excluded) print(`  ${name}`);
+  heading(findings.length > 0 ? 'Findings' : 'Nothing needs fixing.');
+  printFindings(findings, true, nameOf);
 }

@@ -10,3 +10,9 @@ export function shortPath(path: string, home: string): string {
 export function sweepTime(daysLeft: number): string {
   return daysLeft > 0 ? `in ${count(daysLeft, 'day')}` : 'at the next launch';
 }
+
+/** Relative where it is inside `folder`, else as `shortPath` gives it. */
+export function pathFrom(folder: string | null, path: string, home: string): string {
+  const isInside = folder !== null && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
+  return isInside ? path.slice(folder.length + 1) : shortPath(path, home);
+}

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../lib/core/collections.js';
 import type { EnvironmentFinding } from '../../../lib/core/environment/finding.js';
-import { shortPath } from '../../../lib/core/text/phrases.js';
+import { pathFrom } from '../../../lib/core/text/phrases.js';
 import { call } from '../../api.js';
 import { button, type Child, h } from '../../dom.js';
 import { badge, severityMark } from '../../widgets/marks.js';
@@ -62,8 +62,7 @@ export function findingGroups(
 
 function row({ app, store, refresh }: SegmentContext, finding: EnvironmentFinding, href: string | null): HTMLElement {
   const { file, line, message, key, dismissed } = finding;
-  const isInProject = store?.path && file.startsWith(store.path) && /[\\/]/.test(file.charAt(store.path.length));
-  const name = isInProject ? file.slice((store.path?.length ?? 0) + 1) : shortPath(file, app.home);
+  const name = pathFrom(store?.path ?? null, file, app.home);
   const place = line ? `${name}:${line}` : name;
   const toggle = (): void =>
     void call('global/dismiss', { keys: [key], dismissed: !dismissed }).then(refresh, toastError);
