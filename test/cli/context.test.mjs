@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { slugOf } from '../../dist/lib/core/loading/slug.js';
 import { folder, run } from '../support/sandbox.mjs';
 
 function project(files) {
@@ -22,15 +24,14 @@ test('the chain is printed with imports nested, and with why a file does not loa
   assert.equal(status, 0);
   assert.match(stdout, /█+ +CLAUDE\.md {2}project\n +100 {2}█+ +docs\/a\.md {2}import/);
   assert.match(stdout, /Reading ui\/a\.ts adds\n.*rules\/ui\.md/);
-  for (const omission of [
-    /gone\.md.*no such file/,
-    /b\.mdx.*extension/,
-    /outside\.md.*approval/,
-    /AGENTS\.md.*off/,
-    /settings\.json.*ignored/,
-  ]) {
-    assert.match(stdout, omission);
-  }
+  for (const finding of [
+    /gone\.md loads nothing/,
+    /b\.mdx/,
+    /outside\.md/,
+    /AGENTS\.md.*does not load/,
+    /settings\.json:1/,
+  ])
+    assert.match(stdout.split('Findings')[1], finding);
   assert.doesNotMatch(stdout + context('--json').stdout, /private-value/);
 });
 
@@ -58,4 +59,38 @@ test('text that would stall the lexer is still searched for imports', () => {
 test('a folder that does not exist is bad usage', () => {
   const { status, stderr } = project({ 'app/x': '' })('nowhere');
   assert.deepEqual([status, /nowhere.*not a folder/.test(stderr)], [2, true]);
+});
+
+test('--html writes one page that fetches nothing, holds no file’s text, and replaces only an earlier report', () => {
+  const home = folder({
+    'app/CLAUDE.md': 'private words @<b>.md @gone.md',
+    'app/.claude/rules/<img src=x>.md': 'rule',
+  });
+  const context = (...args) => run(['context', ...args], { home, cwd: join(home, 'app') });
+  assert.deepEqual([context('--html', 'r.html').status, context('--html', 'r.html').status], [0, 0]);
+  const page = readFileSync(join(home, 'app/r.html'), 'utf8');
+  assert.match(page, /&#60;img src=x&#62;\.md.*gone\.md loads nothing/s);
+  assert.doesNotMatch(page, /<img|<script|<link|https?:|private words/);
+
+  assert.match(context('--html', 'CLAUDE.md').stderr, /not an earlier report/);
+  assert.match(readFileSync(join(home, 'app/CLAUDE.md'), 'utf8'), /^private words/);
+  assert.match(context('--html', 'no/such/r.html').stderr, /could not be written/);
+  assert.match(context('--html', '../out.html', '--root', '.').stderr, /outside/);
+  assert.match(context('--html', '../out.html', '--read-only').stderr, /read-only/);
+  assert.equal(existsSync(join(home, 'out.html')), false);
+});
+
+test('check reports the environment of each known project, and the user’s own files once', () => {
+  const home = folder({ '.claude/settings.json': '{,}', 'one/CLAUDE.md': '@docs/gone.md', 'two/CLAUDE.md': 'fine' });
+  for (const name of ['one', 'two', 'unknown']) {
+    const dir = join(home, '.claude/projects', slugOf(join(home, name)));
+    mkdirSync(join(dir, 'memory'), { recursive: true });
+    if (name !== 'unknown') writeFileSync(join(dir, 's.jsonl'), `${JSON.stringify({ cwd: join(home, name) })}\n`);
+  }
+  const { json, status } = run(['check', '--json'], { home });
+  const found = json.stores.map(({ findings }) => findings.map(({ area, scope }) => `${area} ${scope}`));
+  assert.deepEqual([status, found], [1, [['settings user', 'instructions project'], ['settings user'], []]]);
+  const { stdout } = run(['check'], { home });
+  assert.equal(stdout.match(/settings\.json:1/g).length, 1);
+  assert.match(stdout, /Checked 3 stores: 1 error, 1 warning/);
 });
