@@ -14,12 +14,11 @@ import {
   type Scope,
   type Unread,
 } from '../core/loading/chain.js';
-import { importIntent, importsOf, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
-import { ruleScope } from '../core/loading/rule-scope.js';
-import { stripInstructions } from '../core/memory/load.js';
+import { importIntent, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, isFolder, isWithin, readBytes, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
+import { parseInstructions } from './instruction-cache.js';
 
 export type { Instruction, Omission, Scope };
 
@@ -86,20 +85,13 @@ export class InstructionLoader {
 
     const source = this.#read(reached);
     if (source === null) return [];
-    const { start, text } = stripInstructions(source);
-    if (text === '') return omit('empty', source.trim() ? 'it holds only frontmatter or comments' : 'it holds no text');
-    const frontmatter = source.slice(0, start);
-    const own = {
-      ...reached,
-      text,
-      source,
-      frontmatter,
-      isRule: way.isRule ?? false,
-      patterns: ruleScope(frontmatter),
-    };
+    const { imports, ...parsed } = parseInstructions(source);
+    if (parsed.text === '')
+      return omit('empty', source.trim() ? 'it holds only frontmatter or comments' : 'it holds no text');
+    const own = { ...reached, ...parsed, isRule: way.isRule ?? false };
     this.#seen.set(real, own);
     const trail = [...way.trail, own];
-    const imported = importsOf(source.slice(start)).flatMap((written) =>
+    const imported = imports.flatMap((written) =>
       this.file(resolve(dirname(real), expandHome(written, this.#options.home)), scope, { trail, written }),
     );
     return [own, ...imported];

@@ -10,7 +10,7 @@ import { browserTest, buttonNamed, findingWith } from '../support/browser.mjs';
 import { hostAt } from '../support/engine.mjs';
 import { addSession, addStore } from '../support/homes.mjs';
 import { expand, materialise } from '../support/materialise.mjs';
-import { FIXTURES, folder, read, run, serve } from '../support/sandbox.mjs';
+import { FIXTURES, folder, read, run, serve, writeFiles } from '../support/sandbox.mjs';
 
 function project(files = {}) {
   const home = folder({
@@ -96,6 +96,15 @@ test('a file’s text is served only if it is in the chain', async (t) => {
     assert.equal((await ask('instruction-file', { path: join(home, path) })).status, 404, path);
   const query = new URLSearchParams({ path: join(home, 'repo/CLAUDE.md') });
   assert.equal((await call(`/api/global/instruction-file?${query}`)).status, 404);
+});
+
+test('an edit shows at the next request', async (t) => {
+  const home = project();
+  const { ask, names } = await served(t, home);
+  assert.ok(names((await ask('instructions')).body.atLaunch).includes('repo/docs/a.md'));
+  writeFiles(home, { 'repo/CLAUDE.md': '@AGENTS.md' });
+  const { body } = await ask('instructions');
+  assert.deepEqual([names(body.atLaunch).slice(2), body.findings], [['repo/CLAUDE.md', 'repo/AGENTS.md'], []]);
 });
 
 test('a tried path need not exist, and must be a file', async (t) => {

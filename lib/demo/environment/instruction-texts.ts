@@ -111,6 +111,10 @@ globs: e2e/**
     ['"pages/**/*.tsx"'],
     'Fetch in `getServerSideProps`, never in an effect.',
   ),
+  'code/storefront/.claude/rules/search.md': scoped(
+    ['"services/search/**"'],
+    'Build a new index beside the live one, then swap the alias.',
+  ),
   'code/storefront/packages/ui/CLAUDE.md': `# Component package
 
 - Components take no data from the shop: everything comes in through props.
