@@ -1,4 +1,5 @@
 import type { IndexVerdict } from '../core/api.js';
+import { DAY_MS } from '../core/environment/session-days.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import type { Meter } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
@@ -20,8 +21,6 @@ export interface Checked {
   readonly dismissed: Finding[];
   readonly pathCheckProblem: string | null;
 }
-
-const DAY_MS = 86_400_000;
 
 export function check(opened: OpenStore, options: { readonly advice: boolean; readonly paths: boolean }): Checked {
   const { location, survey } = opened;

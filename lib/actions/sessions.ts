@@ -1,13 +1,11 @@
-import { basename, dirname, isAbsolute, join, posix } from 'node:path';
+import { basename, dirname, isAbsolute, posix } from 'node:path';
 import { compareText, groupBy } from '../core/collections.js';
 import type { RunningSession, SessionList, SessionNote, SessionView } from '../core/environment/sessions.js';
 import { type FileAccess, titleOf } from '../core/environment/transcript-digest.js';
-import { parseRecord } from '../core/json.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { fileAt } from '../core/memory/store.js';
 import type { StoreLocation } from '../disk/catalog.js';
-import { readTextOrNull, realPath } from '../disk/files.js';
-import { configDir, type Host } from '../disk/host.js';
+import { realPath } from '../disk/files.js';
 import { placeAt } from '../disk/projects.js';
 import { runningSessions } from '../disk/running-sessions.js';
 import { scanner } from '../disk/transcript-scanner.js';
@@ -79,7 +77,7 @@ export async function listSessions(opened: OpenStore): Promise<SessionList> {
     });
   return {
     retentionDays: survey.retentionDays,
-    sweepStopped: isSweepStopped(host),
+    sweepStopped: survey.sweepStoppedBy !== null,
     sessions: [...unwritten, ...transcripts.map(view)].sort((a, b) => Number(!a.running) - Number(!b.running)),
   };
 }
@@ -110,11 +108,6 @@ function notesOf({ store }: OpenStore, files: readonly string[]): SessionNote[] 
 
 function runsIn({ path, otherFolders }: StoreLocation, { cwd }: RunningSession): boolean {
   return cwd !== null && (cwd === path || otherFolders.includes(cwd) || placeAt(cwd).root === path);
-}
-
-function isSweepStopped(host: Host): boolean {
-  const settings = parseRecord(readTextOrNull(join(configDir(host), 'settings.json'))?.trim() || '{}');
-  return !settings || settings.cleanupPeriodDays === 0;
 }
 
 function dateOf(time: number): string {

@@ -50,7 +50,7 @@ export interface SampleProject {
   readonly memoryDirectory?: string;
 }
 
-export const DAY_MS = 86_400_000;
+export { DAY_MS } from '../core/environment/session-days.js';
 
 export function memory(
   stem: string,

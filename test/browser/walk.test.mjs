@@ -151,6 +151,7 @@ browserTest(
     ]);
 
     await tab(page, 'Environment');
+    await page.locator('.segments').getByRole('link', { name: 'Project' }).click();
     await buttonNamed(page.locator('.facts'), 'Forget path').click();
     await page.getByRole('heading', { name: 'kiln' }).waitFor();
   },
