@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { INSTRUCTION_RULES } from '../dist/lib/core/environment/instruction-rules.js';
+import { SETTINGS_RULES } from '../dist/lib/core/environment/settings-rules.js';
 import { REACHES } from '../dist/lib/core/memory/store.js';
 import { changeRequest } from '../dist/lib/core/plans/request.js';
 import { RULES } from '../dist/lib/core/rules/check.js';
@@ -24,8 +26,14 @@ const firstCells = (section) => captures(section, /^\| (`.+?`) +\|/gm).map((cell
 const flagsIn = (help) => captures(help, /^ +((?:-\w, )?--[\w-]+(?: [A-Z]+\b)?)/gm);
 
 test('checks.md has a row for each rule, with its severity', () => {
-  const rows = captures(sectionOf('checks.md', 'Rules'), /^\| `([\w-]+)` +\| (\w+) +\|/gm);
-  assert.deepEqual(rows.sort(), RULES.map(({ id, severity }) => `${id} ${severity}`).sort());
+  for (const [heading, rules] of Object.entries({
+    Rules: RULES,
+    Instructions: INSTRUCTION_RULES,
+    Settings: SETTINGS_RULES,
+  })) {
+    const rows = captures(sectionOf('checks.md', heading), /^\| `([\w-]+)` +\| (\w+) +\|/gm);
+    assert.deepEqual(rows.sort(), rules.map(({ id, severity }) => `${id} ${severity}`).sort());
+  }
 });
 
 test('commands.md has each command, and under it exactly its flags', () => {

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { DAY_MS } from '../core/environment/session-days.js';
 import { slugOf } from '../core/loading/slug.js';
 import { INDEX_FILE, NOTE_TYPES, withoutTypePrefix } from '../core/memory/paths.js';
 import { billingApi } from './billing-api.js';
@@ -11,7 +12,7 @@ import { writeDemoSettings } from './environment/settings.js';
 import { write } from './files.js';
 import { mobileApp } from './mobile-app.js';
 import { addWorktree, createRepository, track } from './repository.js';
-import { DAY_MS, type Memory, type SampleProject, type SampleStore } from './sample.js';
+import type { Memory, SampleProject, SampleStore } from './sample.js';
 import { agentStores, dataPipeline, designTokens, infra, unprovenStore } from './small-stores.js';
 import { storefront } from './storefront.js';
 import { WORKTREE } from './storefront-sessions.js';

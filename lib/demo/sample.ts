@@ -1,3 +1,5 @@
+import { DAY_MS } from '../core/environment/session-days.js';
+
 // The sample home as plain data. Every age is in days before now.
 
 export interface Memory {
@@ -49,8 +51,6 @@ export interface SampleProject {
   /** Its `autoMemoryDirectory`, relative to the home. */
   readonly memoryDirectory?: string;
 }
-
-export { DAY_MS } from '../core/environment/session-days.js';
 
 export function memory(
   stem: string,

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { DAY_MS } from '../core/environment/session-days.js';
 import { slugOf } from '../core/loading/slug.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { write } from './files.js';
-import { DAY_MS, type SampleStore, type Session } from './sample.js';
+import type { SampleStore, Session } from './sample.js';
 
 interface Setting {
   readonly home: string;
@@ -12,6 +13,11 @@ interface Setting {
   readonly store: SampleStore;
 }
 
+/** What ccusage adds up. */
+const USAGE = {
+  model: 'claude-sonnet-4-5-20250929',
+  usage: { input_tokens: 900, output_tokens: 2400, cache_read_input_tokens: 180_000 },
+};
 const LENGTH_MS = 25 * 60_000;
 
 /** Writes a session's transcript, and its subagent's, in the shapes that Claude Code uses. */
@@ -21,7 +27,7 @@ export function writeTranscript(session: Session, { home, cwd, now, storeDir, st
   const began = ended - LENGTH_MS - (session.resumedAfter ?? 0) * DAY_MS;
   const turn = (type: string, content: unknown, time: number): object => ({
     type,
-    message: { role: type, content },
+    message: { role: type, content, ...(type === 'assistant' && USAGE) },
     timestamp: new Date(time).toISOString(),
     cwd,
     sessionId,

@@ -1,6 +1,6 @@
 // Homes with projects, transcripts and stores, and requests that `fetch` would refuse to send.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, utimesSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, utimesSync } from 'node:fs';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -51,7 +51,9 @@ export function runUnprivileged(args, home) {
   if (process.getuid() !== 0) return spawnSync(process.execPath, [BIN, ...args], options);
   if (!publicBin) {
     const copy = folder();
-    for (const part of ['server.mjs', 'package.json', 'dist/lib', 'node_modules/marked', 'node_modules/diff'])
+    const { dependencies } = JSON.parse(readFileSync(join(dirname(BIN), 'package.json'), 'utf8'));
+    const libraries = Object.keys(dependencies).map((name) => `node_modules/${name}`);
+    for (const part of ['server.mjs', 'package.json', 'dist/lib', ...libraries])
       cpSync(join(dirname(BIN), part), join(copy, part), { recursive: true, dereference: true });
     execFileSync('chmod', ['-R', 'a+rX', copy]);
     publicBin = join(copy, 'server.mjs');

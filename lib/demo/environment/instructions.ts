@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { DAY_MS } from '../../core/environment/session-days.js';
 import { write } from '../files.js';
-import { DAY_MS } from '../sample.js';
+
 import { INSTRUCTION_TEXTS } from './instruction-texts.js';
 
 const AGE_DAYS = 40;

@@ -2,12 +2,12 @@ import { appendFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { predictContext } from '../../actions/context.js';
 import { predictedFiles } from '../../actions/loaded.js';
+import { DAY_MS } from '../../core/environment/session-days.js';
 import type { Host } from '../../disk/host.js';
 import { findLayout } from '../../disk/layout.js';
 import { placeAt } from '../../disk/projects.js';
 import { readRecordedLoad } from '../../disk/recorded-load.js';
 import { transcriptLister } from '../../disk/transcripts.js';
-import { DAY_MS } from '../sample.js';
 
 const VERSION = '2.1.358';
 const TYPES: Readonly<Record<string, string>> = {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { DAY_MS } from '../../core/environment/session-days.js';
 import { slugOf } from '../../core/loading/slug.js';
 import { write } from '../files.js';
 import { createRepository } from '../repository.js';
-import { DAY_MS } from '../sample.js';
 
 export function writeDemoSettings(home: string, now: number): void {
   const save = (file: string, settings: object): void =>
