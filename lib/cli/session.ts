@@ -1,4 +1,5 @@
 import { findStore } from '../actions/find-store.js';
+import { recoverGlobal } from '../actions/global-journal.js';
 import { type OpenStore, type Survey, Workspace } from '../actions/workspace.js';
 import { thisMachine } from '../disk/host.js';
 import type { Arguments } from './command.js';
@@ -22,5 +23,6 @@ export async function prepare(workspace: Workspace): Promise<Survey> {
   const survey = workspace.survey();
   if (survey.problem) tell(`${survey.projectsDir} cannot be read, so its stores are left out: ${survey.problem}.`);
   for (const location of survey.stores) await workspace.recover(location);
+  await recoverGlobal(workspace.host);
   return survey;
 }

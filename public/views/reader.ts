@@ -77,7 +77,7 @@ async function drawFile(
     };
     return button(label, choose, { 'aria-pressed': source === asSource });
   };
-  const modes = h('div', { class: 'segments' }, mode('Rendered', false), mode('Source', true));
+  const modes = h('div', { class: 'modes' }, mode('Rendered', false), mode('Source', true));
 
   const limit = `${formatNumber(INDEX_LIMIT[meter.binds])} ${meter.binds}`;
   const cutoff =

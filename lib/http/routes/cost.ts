@@ -1,6 +1,6 @@
 import { describeCost } from '../../actions/cost.js';
 import { planGlobal } from '../../actions/global-changes.js';
-import { type OpenGlobal, openGlobal, recoverGlobal } from '../../actions/global-journal.js';
+import { type OpenGlobal, openGlobal } from '../../actions/global-journal.js';
 import { Previews } from '../../actions/previews.js';
 import { readLog } from '../../actions/trash.js';
 import type { Workspace } from '../../actions/workspace.js';
@@ -9,7 +9,6 @@ import { anyObject, text } from '../../core/shape.js';
 import { globalRoute, type Route, type Routes } from '../route.js';
 
 export function costRoutes(workspace: Workspace): Routes {
-  void recoverGlobal(workspace.host);
   const previews = new Previews();
   const route = (
     method: Route['method'],
