@@ -19,9 +19,14 @@ const MAX_QUOTED_LINE = 300;
 /** A store, or Global. */
 export type Journalled = Pick<OpenStore, 'journal'>;
 
-export function planRequest({ store, journal }: OpenStore, request: ChangeRequest): Plan {
-  const plan = request.kind === 'undo' ? planReversalOf(journal, request.id) : planChange(store, request);
-  return throughGate(journal, plan);
+export function planRequest(
+  { store, journal }: OpenStore,
+  request: ChangeRequest,
+  recentlyRead: ReadonlySet<string> = new Set(),
+): Plan {
+  if (request.kind === 'undo') return throughGate(journal, planReversalOf(journal, request.id));
+  const today = new Date(journal.host.now()).toISOString().slice(0, 10);
+  return throughGate(journal, planChange(store, request, { today, recentlyRead }));
 }
 
 /** What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named. */
@@ -42,10 +47,12 @@ export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Previ
     changes: plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) })),
     before: store.load.meter,
     after: projected.load.meter,
-    demoted,
+    // Where going to a hub is the purpose, it is no side effect to warn of.
+    demoted: plan.folds ? [] : demoted,
     droppedLines: droppedLines.map(quote),
     brokenLinks: brokenLinks.map((link) => ({ ...link, text: quote(link.text) })),
     remarks: [...plan.remarks, ...remarksOn(store, projected)],
+    steps: plan.steps ?? [],
     inGit: isCheckedIn(journal.dir, journal.host),
   };
 }

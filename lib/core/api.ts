@@ -4,6 +4,7 @@ import type { LinkKind } from './memory/links.js';
 import type { Meter } from './memory/load.js';
 import type { IndexState, Reach } from './memory/store.js';
 import type { Effects } from './plans/effects.js';
+import type { Step } from './plans/plan.js';
 import type { Spot } from './plans/request.js';
 import type { Finding, Tally } from './rules/finding.js';
 import type { Rule } from './rules/rule.js';
@@ -159,6 +160,8 @@ export interface Preview extends Effects {
   readonly before: Meter;
   readonly after: Meter;
   readonly remarks: readonly string[];
+  /** The parts that can be left out, for a tidy. */
+  readonly steps: readonly Step[];
   readonly inGit: boolean;
 }
 

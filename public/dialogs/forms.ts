@@ -1,11 +1,12 @@
 import type { Preview, StoreDetail } from '../../lib/core/api.js';
-import { NOTE_TYPES } from '../../lib/core/memory/paths.js';
+import { isArchive, NOTE_TYPES } from '../../lib/core/memory/paths.js';
 import type { ChangeRequest, RequestOf, Spot } from '../../lib/core/plans/request.js';
 import { count, countMemories } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
 import { button, type Child, fill, h, select } from '../dom.js';
 import { paged } from '../widgets/paged.js';
 import { field } from './modal.js';
+import { foldForm, tidyForm } from './tidy-form.js';
 
 /** The part of a change that the user fills in. Any `input` event inside it asks for a new preview. */
 export interface ChangeForm {
@@ -48,6 +49,13 @@ export async function formFor(store: StoreDetail, request: ChangeRequest): Promi
       return plain(`Redact ${count(request.items.length, 'secret')}`, 'Redact');
     case 'delete-all':
       return plain(`Delete all memory of ${store.name}`, 'Delete all');
+    case 'tidy':
+      return tidyForm();
+    case 'fold':
+      return foldForm(
+        request,
+        store.memories.flatMap(({ file, isHub }) => (isHub && !isArchive(file) ? file : [])),
+      );
     case 'undo':
       return plain('Take this change back', 'Apply');
   }

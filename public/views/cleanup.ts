@@ -97,7 +97,7 @@ export function cleanupView(): View {
       );
       fill(
         element,
-        loadCard(context.store),
+        loadCard(context),
         problems.length > 0 ? groups(context, problems) : healthy,
         advice.length > 0 && [
           h('h2', { class: 'divider' }, `Advice · ${count(advice.length, 'hint')}`),

@@ -1,9 +1,11 @@
 import type { StoreDetail } from '../../lib/core/api.js';
-import { INDEX_LIMIT } from '../../lib/core/limits.js';
+import { INDEX_LIMIT, INDEX_WARNING } from '../../lib/core/limits.js';
 import { type Measure, percentFull, pressure } from '../../lib/core/memory/meter-text.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { formatNumber } from '../../lib/core/text/words.js';
-import { classes, h } from '../dom.js';
+import type { Context } from '../context.js';
+import { openChange } from '../dialogs/change.js';
+import { button, classes, h } from '../dom.js';
 import { fileHref } from '../route.js';
 import { meterBar } from '../widgets/meter.js';
 
@@ -18,8 +20,11 @@ function verdict({ indexState, meter }: StoreDetail): string {
   return meter.lines === 0 ? 'The index is empty' : 'The whole index loads';
 }
 
-export function loadCard(store: StoreDetail): HTMLElement {
+export function loadCard(context: Context): HTMLElement {
+  const { store } = context;
   const { meter } = store;
+  const isTight = meter.lines >= INDEX_WARNING.lines || meter.units >= INDEX_WARNING.units;
+  const tidy = button('Tidy…', () => openChange(context, { kind: 'tidy' }), { class: isTight ? 'primary' : null });
   const gauge = (measure: Measure, label: string): HTMLElement =>
     h(
       'div',
@@ -50,6 +55,7 @@ export function loadCard(store: StoreDetail): HTMLElement {
       meter.tokens > 0 &&
         h('span', { class: 'muted' }, `An estimated ${formatNumber(meter.tokens)} tokens in every session`),
       store.indexState !== 'absent' && h('a', { href: fileHref(store.id, INDEX_FILE) }, `Open ${INDEX_FILE}`),
+      (store.indexState === 'present' || store.memoryCount > 0) && tidy,
     ),
     gauge('lines', 'Lines'),
     gauge('units', 'Size in units'),

@@ -6,6 +6,7 @@ import { lineNumberAt, splitLines } from '../../dist/lib/core/text/lines.js';
 import { decode } from '../../dist/lib/core/text/source.js';
 import { contentsOf } from './bench.mjs';
 import { BrokenLaw, linesIn } from './law.mjs';
+import { checkRelocation } from './relocation.mjs';
 
 /**
  * @typedef {import('./bench.mjs').Store} Store
@@ -20,6 +21,7 @@ import { BrokenLaw, linesIn } from './law.mjs';
 
 /** @param {Store} before @param {Request} request @param {Store} after */
 export function checkAim(before, request, after) {
+  if (request.kind === 'tidy' || request.kind === 'fold') return checkRelocation(before, request.kind, after);
   const { removed = [], grows, links = [], lines = [] } = aimOf(before, request);
   const spans = [...lines, ...links.map((link) => spanOf(before, link))];
   const [was, is] = [contentsOf(before), contentsOf(after)];
@@ -88,7 +90,7 @@ function lineAt(store, file, offset) {
   return lineNumberAt(splitLines(fileAt(store, file)?.source.text ?? ''), offset);
 }
 
-/** @param {Store} store @param {Request} request @returns {Aim} */
+/** @param {Store} store @param {Exclude<Request, { kind: 'tidy' | 'fold' }>} request @returns {Aim} */
 function aimOf(store, request) {
   /** @param {readonly string[]} files */
   const linksTo = (files) => [...store.links.values()].flat().filter((link) => files.includes(link.file ?? ''));

@@ -33,7 +33,7 @@ export class Tally extends Map {
  */
 export function tryPlan(store, request) {
   try {
-    return planChange(store, request);
+    return planChange(store, request, { today: '2026-01-01', recentlyRead: new Set() });
   } catch (error) {
     if (error instanceof Refusal) return null;
     throw error;

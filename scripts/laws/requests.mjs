@@ -58,6 +58,8 @@ function makers(store, { below, one, some }) {
     }),
     merge: () => ({ kind: 'merge', from: file(), into: file() }),
     delete: () => ({ kind: 'delete', items: some(files), unlink: below(2) === 0 }),
+    tidy: () => ({ kind: 'tidy', lines: 10 + below(20) }),
+    fold: () => ({ kind: 'fold', items: some(files), title: one(WORDINGS) }),
     // It leaves nothing for the changes after it, so it is rare.
     'delete-all': () => (below(6) === 0 ? { kind: 'delete-all' } : undefined),
   };

@@ -2,15 +2,14 @@ import { groupBy } from '../collections.js';
 import { Refusal } from '../errors.js';
 import type { Listing } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
-import { INDEX_FILE, stemOf, withoutTypePrefix } from '../memory/paths.js';
+import { INDEX_FILE } from '../memory/paths.js';
 import { isLoaded, type Store } from '../memory/store.js';
 import { insertLines } from '../text/splice.js';
-import { count, oneLine } from '../text/words.js';
+import { count } from '../text/words.js';
 import { effectsOf } from './effects.js';
-import { markdownLink } from './link-edits.js';
-import { commonest, locateSection, topOfIndex, usualSeparator } from './placement.js';
+import { entryWriter, hookFrom, titleOf } from './new-entry.js';
+import { commonest, locateSection, topOfIndex } from './placement.js';
 import { Edits, type Plan, projectStore } from './plan.js';
-import { withoutSecrets } from './redact-secrets.js';
 import type { Requests } from './request.js';
 
 /** A heading under which a live memory would be misread. */
@@ -18,10 +17,7 @@ const RETIRED = /\b(?:archived?|deprecated|obsolete|superseded|retired|old|done|
 
 export function planAddPointers(store: Store, request: Requests['add-pointers']): Plan {
   const index = store.listings.get(INDEX_FILE);
-  const separator = usualSeparator(index);
-  const items = index?.document.lines.filter((line) => line.kind === 'item') ?? [];
-  const bullet =
-    commonest(items.flatMap((line) => /^[-*+]/.exec(index?.document.text[line.start] ?? '')?.[0] ?? [])) ?? '-';
+  const entry = entryWriter(index);
   const placeFor = placer(store, index, request.section);
 
   // Claude may have listed a note since it was shown as an orphan.
@@ -35,9 +31,8 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
   const additions = wanted.map((item) => {
     const note = store.notes.get(item.file);
     if (!note) throw new Refusal('not-found', `There is no ${item.file} in this store.`);
-    const hook = item.hook?.trim() ?? hookFrom(note);
-    const link = markdownLink(item.title?.trim() || titleOf(note), INDEX_FILE, note.file);
-    return { file: note.file, offset: placeFor(note), line: `${bullet} ${link}${hook ? separator + hook : ''}` };
+    const line = entry(item.title?.trim() || titleOf(note), note.file, item.hook?.trim() ?? hookFrom(note));
+    return { file: note.file, offset: placeFor(note), line };
   });
 
   const label =
@@ -67,21 +62,6 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
   const lifted = planFor(additions.map((addition) => (isLost(addition) ? { ...addition, offset: top } : addition)));
   if (additions.length === 1 || additions.every(({ file }) => store.reach.get(file) === 'past-cutoff')) return lifted;
   return effectsOf(store, projectStore(store, lifted.changes)).demoted.length === 0 ? lifted : plan;
-}
-
-export function titleOf(note: Note): string {
-  const name = oneLine(withoutSecrets(note.name ?? ''));
-  if (name.includes(' ')) return name;
-  const words = oneLine(withoutTypePrefix(name || stemOf(note.file)).replace(/[-_]+/g, ' ')) || note.file;
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
-/** The description whole, never cut or reworded. Secrets, and markup that would make new pointers of it, are dropped. */
-function hookFrom(note: Note): string {
-  return oneLine(withoutSecrets(note.description ?? ''))
-    .replace(/\[\[|\]\]|<!--/g, '')
-    .replace(/\]\(/g, '] (')
-    .replace(/(\b(?:user|feedback|project|reference)_[\w-]{1,200})\.md/g, '$1');
 }
 
 /** Left to itself, a pointer joins the section that holds most notes of its type, or else goes last. */

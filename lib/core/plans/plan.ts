@@ -24,12 +24,31 @@ export interface Change {
   readonly traits?: FileTraits;
 }
 
+/** A part of a plan that the user can leave out. */
+export interface Step {
+  readonly id: string;
+  readonly label: string;
+  readonly detail: string;
+  readonly skipped: boolean;
+}
+
+/** What planning needs to know beyond the store. */
+export interface Circumstances {
+  /** As 2026-03-31. */
+  readonly today: string;
+  /** Notes that Claude has opened lately. */
+  readonly recentlyRead: ReadonlySet<string>;
+}
+
 /** The one value behind preview, dry run, projected meter, commit and undo. */
 export interface Plan {
   readonly label: string;
   readonly changes: readonly Change[];
   /** What the user should know that the diff does not show. */
   readonly remarks: readonly string[];
+  readonly steps?: readonly Step[];
+  /** Whether taking entries out of the index is what was asked for. */
+  readonly folds?: boolean;
   /** The operation that this one reverses. */
   readonly undoes?: string;
 }

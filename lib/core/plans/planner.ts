@@ -1,11 +1,12 @@
 import type { Store } from '../memory/store.js';
+import { planFold, planTidy } from '../tidy/tidy.js';
 import { planAddPointers } from './add-pointers.js';
 import { planDelete, planDeleteAll } from './delete-notes.js';
 import { planEditHook } from './edit-hook.js';
 import { planJoinEntries } from './join-entries.js';
 import { planMerge } from './merge-notes.js';
 import { planMoveUp } from './move-up.js';
-import type { Plan } from './plan.js';
+import type { Circumstances, Plan } from './plan.js';
 import { planQuoteHeaders } from './quote-headers.js';
 import { planRedactSecrets } from './redact-secrets.js';
 import { planRemoveHeadings } from './remove-headings.js';
@@ -17,7 +18,9 @@ import { planSetField } from './set-field.js';
 /** Undo needs the journal's records, so it is planned there. */
 type EditKind = Exclude<ChangeKind, 'undo'>;
 
-const PLANNERS: { readonly [K in EditKind]: (store: Store, request: Requests[K]) => Plan } = {
+const PLANNERS: {
+  readonly [K in EditKind]: (store: Store, request: Requests[K], circumstances: Circumstances) => Plan;
+} = {
   'edit-hook': planEditHook,
   'move-up': planMoveUp,
   'add-pointers': planAddPointers,
@@ -31,8 +34,14 @@ const PLANNERS: { readonly [K in EditKind]: (store: Store, request: Requests[K])
   merge: planMerge,
   delete: planDelete,
   'delete-all': planDeleteAll,
+  tidy: planTidy,
+  fold: planFold,
 };
 
-export function planChange<K extends EditKind>(store: Store, request: RequestOf<K>): Plan {
-  return PLANNERS[request.kind](store, request);
+export function planChange<K extends EditKind>(
+  store: Store,
+  request: RequestOf<K>,
+  circumstances: Circumstances,
+): Plan {
+  return PLANNERS[request.kind](store, request, circumstances);
 }

@@ -32,6 +32,14 @@ export interface Repoint {
   readonly to?: string;
 }
 
+/** Notes whose entries go to a hub. It needs a file or a title; the rest is worked out. */
+export interface NamedHub {
+  readonly items: readonly string[];
+  readonly file?: string;
+  readonly title?: string;
+  readonly hook?: string;
+}
+
 /** Each kind of change. `section` is a heading of the index, null for its top, or left out for the best place. */
 export interface Requests {
   'edit-hook': { readonly at: Spot; readonly hook?: string };
@@ -47,6 +55,13 @@ export interface Requests {
   merge: { readonly from: string; readonly into: string; readonly heading?: string };
   delete: { readonly items: readonly string[]; readonly unlink?: boolean };
   'delete-all': Record<never, never>;
+  tidy: {
+    readonly lines?: number;
+    readonly units?: number;
+    readonly skip?: readonly string[];
+    readonly hubs?: readonly NamedHub[];
+  };
+  fold: NamedHub;
   undo: { readonly id?: string };
 }
 
@@ -58,6 +73,8 @@ const spot = objectOf<Spot>({ file: text, line: whole, column: whole, hash: text
 const spots = objectOf<{ items: Spot[] }>({ items: listOf(spot) });
 const section = optional(nullable(spot));
 const wording = optional(singleLine);
+
+const namedHub = objectOf<NamedHub>({ items: listOf(text), file: wording, title: wording, hook: wording });
 
 const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
   'edit-hook': objectOf({ at: spot, hook: wording }),
@@ -76,6 +93,13 @@ const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
   merge: objectOf({ from: text, into: text, heading: wording }),
   delete: objectOf({ items: listOf(text), unlink: optional(flag) }),
   'delete-all': objectOf({}),
+  tidy: objectOf({
+    lines: optional(whole),
+    units: optional(whole),
+    skip: optional(listOf(text)),
+    hubs: optional(listOf(namedHub)),
+  }),
+  fold: namedHub,
   undo: objectOf({ id: optional(text) }),
 };
 

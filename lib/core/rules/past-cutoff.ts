@@ -9,7 +9,7 @@ export const pastCutoff: Rule = {
   id: 'past-cutoff',
   severity: 'error',
   title: 'Past the cutoff',
-  why: 'No session is given what lies below. To make room, shorten hooks, merge or delete memories, or cut prose from MEMORY.md in an editor.',
+  why: 'No session is given what lies below. Tidy makes room in one step, and loses nothing.',
   fixAll: { 'add-pointers': 'Add all pointers' },
   *check(store) {
     const { meter, end } = store.load;
@@ -27,7 +27,7 @@ export const pastCutoff: Rule = {
       line: meter.lastLoadedLine + Number(lostLines > 0),
       message: `${where} Left out: ${what.join(', with ')}.`,
       subject: store.index.source.text.slice(end),
-      fixes: [{ label: 'Show the cutoff', action: 'open' }],
+      fixes: [fix('Tidy', { kind: 'tidy' }), { label: 'Show the cutoff', action: 'open' }],
     };
     const listing = store.listings.get(INDEX_FILE);
     for (const file of lost) {
