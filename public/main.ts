@@ -40,7 +40,12 @@ function draw(): void {
   const summary = list.stores.find(({ id }) => id === route.store);
   // A refresh that brings nothing new must not disturb the page.
   // Segments fetch for themselves, so they hear of every refresh and make that choice on their own.
-  const state = JSON.stringify([list, store, route, (route.isGlobal || route.tab === 'environment') && turn]);
+  const state = JSON.stringify([
+    list,
+    store,
+    route,
+    (route.isGlobal || route.segment !== null || route.tab === 'environment') && turn,
+  ]);
   if (state === drawn) return;
   drawn = state;
   document.title = summary ? `${summary.name} · Claude memory` : 'Claude memory';

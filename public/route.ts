@@ -49,6 +49,10 @@ export function storeHref(store: string, tab: Tab): string {
   return `#/store/${encodeURIComponent(store)}/${tab}`;
 }
 
+export function memoryHref(store: string, part: string | null, parameters: Parameters<typeof queryOf>[0] = {}): string {
+  return `${storeHref(store, 'memory')}${part ? `/${part}` : ''}${queryOf(parameters)}`;
+}
+
 export function fileHref(store: string, file: string, line?: number): string {
   return `${storeHref(store, 'memory')}?${new URLSearchParams({ file, ...(line && { line: String(line) }) })}`;
 }

@@ -7,7 +7,14 @@ import { REACHES } from '../dist/lib/core/memory/store.js';
 import { RULES } from '../dist/lib/core/rules/check.js';
 import { folder, serve } from './support/sandbox.mjs';
 
-const ABOUT_BROKEN_FILES = ['interrupted-change', 'unreadable-file', 'index-not-loaded', 'skipped-file', 'not-utf8'];
+const ABOUT_BROKEN_FILES = [
+  'sync-conflict',
+  'interrupted-change',
+  'unreadable-file',
+  'index-not-loaded',
+  'skipped-file',
+  'not-utf8',
+];
 const hasGit = spawnSync('git', ['--version'], { env: { PATH: process.env.PATH } }).status === 0;
 
 const distinct = (values) => [...new Set(values)].sort();

@@ -4,6 +4,7 @@ import { Refusal } from '../core/errors.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { applyPlan, type Journalled, planRequest, previewOf } from './changes.js';
+import { recentlyRead } from './recall.js';
 import { applyPurge, planPurge } from './trash.js';
 import type { OpenStore } from './workspace.js';
 
@@ -20,8 +21,8 @@ interface Held {
 export class Previews {
   readonly #plans = new Map<string, Held>();
 
-  create(opened: OpenStore, request: ChangeRequest): Preview {
-    const plan = planRequest(opened, request);
+  async create(opened: OpenStore, request: ChangeRequest): Promise<Preview> {
+    const plan = planRequest(opened, request, request.kind === 'tidy' ? await recentlyRead(opened) : undefined);
     return { plan: this.keep(opened, plan), ...previewOf(opened, plan) };
   }
 

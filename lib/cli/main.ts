@@ -8,10 +8,13 @@ import { deleteCommand } from './delete.js';
 import { printHelp, usageOf } from './help.js';
 import { listCommand } from './list.js';
 import { logCommand } from './log.js';
+import { migrateCommand } from './migrate.js';
 import { purgeCommand } from './purge.js';
+import { scopeCommand } from './scope.js';
 import { searchCommand } from './search.js';
 import { serveCommand } from './serve.js';
 import { print, printJson, styled, tell } from './terminal.js';
+import { tidyCommand } from './tidy.js';
 import { undoCommand } from './undo.js';
 
 const COMMANDS: readonly Command[] = [
@@ -20,6 +23,9 @@ const COMMANDS: readonly Command[] = [
   contextCommand,
   listCommand,
   searchCommand,
+  tidyCommand,
+  scopeCommand,
+  migrateCommand,
   deleteCommand,
   logCommand,
   undoCommand,

@@ -3,7 +3,9 @@ import { join, resolve } from 'node:path';
 import { DAY_MS } from '../core/environment/session-days.js';
 import { slugOf } from '../core/loading/slug.js';
 import { INDEX_FILE, NOTE_TYPES, withoutTypePrefix } from '../core/memory/paths.js';
+import { writeDemoAcross } from './across.js';
 import { billingApi } from './billing-api.js';
+import { writeDemoCheckpoints } from './checkpoints.js';
 import { writeDemoCost } from './environment/cost.js';
 import { writeDemoInstructions } from './environment/instructions.js';
 import { writeDemoLoaded } from './environment/loaded.js';
@@ -36,6 +38,8 @@ export function writeDemoHome(home: string, now: number): void {
   writeDemoSettings(home, now);
   writeDemoCost(home, now);
   writeDemoSessions(home, now);
+  writeDemoAcross(home, now);
+  writeDemoCheckpoints(home, now);
   writeDemoLoaded(home, now);
 }
 

@@ -12,9 +12,12 @@ import { changeRequest } from '../core/plans/request.js';
 import { anyObject, flag, listOf, nullable, objectOf, oneOf, type Shape, singleLine, text } from '../core/shape.js';
 import { packageVersion } from '../disk/package.js';
 import { type Call, globalRoute, numberIn, type Route } from './route.js';
+import { acrossRoutes } from './routes/across.js';
+import { checkpointsRoutes } from './routes/checkpoints.js';
 import { costRoutes } from './routes/cost.js';
 import { instructionsRoutes } from './routes/instructions.js';
 import { loadedRoutes } from './routes/loaded.js';
+import { reviewRoutes } from './routes/review.js';
 import { sessionsRoutes } from './routes/sessions.js';
 import { settingsRoutes } from './routes/settings.js';
 import { toolsRoutes } from './routes/tools.js';
@@ -88,6 +91,9 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ...costRoutes(workspace),
     ...sessionsRoutes(workspace),
     ...toolsRoutes(workspace),
+    ...checkpointsRoutes(workspace, previews),
+    ...acrossRoutes(workspace, previews),
+    ...reviewRoutes(workspace, previews),
   ]);
 }
 

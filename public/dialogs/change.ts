@@ -43,7 +43,7 @@ export function openChange(context: Context, request: ChangeRequest): void {
     draw: drawPreview,
     onApplied: ({ id }) => request.kind === 'redact-secrets' && openPurge(context, { scope: 'secrets', id }),
   };
-  formFor(store, request).then((form) => show(subject, form, request.kind), toastError);
+  formFor(store, request).then((form) => openPreviewed(subject, form, request.kind), toastError);
 }
 
 export function openGlobalChange(
@@ -58,11 +58,11 @@ export function openGlobalChange(
     apply: (plan) => call('global/apply', { plan }),
     draw: drawGlobalPreview,
   };
-  show(subject, form, kind);
+  openPreviewed(subject, form, kind);
 }
 
 /** Every change goes through here: the form, a live preview, and then exactly that preview applied. */
-function show<Request extends object, Shown extends { readonly plan: string }>(
+export function openPreviewed<Request extends object, Shown extends { readonly plan: string }>(
   subject: Subject<Request, Shown>,
   form: Form<Request, Shown>,
   kind: string,

@@ -4,7 +4,6 @@ import { percentFull, pressure } from '../../lib/core/memory/meter-text.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { countMemories, formatNumber } from '../../lib/core/text/words.js';
 import type { Context, View } from '../context.js';
-import { openChange } from '../dialogs/change.js';
 import { button, classes, fill, h, select } from '../dom.js';
 import { fileHref, listChoices, showListChoices } from '../route.js';
 import { reachTag } from '../widgets/marks.js';
@@ -12,6 +11,8 @@ import { meterBar } from '../widgets/meter.js';
 import { windowList } from '../widgets/window-list.js';
 import { REACH } from '../wording.js';
 import { arrange, ORDERS, plainText, type Row, titleOf } from './memory-rows.js';
+
+import { selectionActions } from './selection-actions.js';
 
 const UNTYPED = 'no type';
 
@@ -105,9 +106,6 @@ export function memoryListView(first: Context): View {
     const total = context.store.memoryCount;
     const shown =
       visible.length === total ? countMemories(total) : `${formatNumber(visible.length)} of ${countMemories(total)}`;
-    const remove = button('Delete selected…', () => openChange(context, { kind: 'delete', items: [...selected] }), {
-      class: 'danger',
-    });
     fill(
       footer,
       tickBox('Select all', visible),
@@ -115,7 +113,10 @@ export function memoryListView(first: Context): View {
         ? [
             h('strong', null, `${formatNumber(selected.size)} selected`),
             button('Clear', () => setSelected(visible, false), { class: 'quiet' }),
-            remove,
+            selectionActions(
+              context,
+              visible.filter(({ file }) => selected.has(file)),
+            ),
           ]
         : h('span', { class: 'muted' }, shown, visible.length > 1 && ' · Shift-click selects a range'),
     );

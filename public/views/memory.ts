@@ -1,30 +1,45 @@
 import type { Context, View } from '../context.js';
-import { h } from '../dom.js';
-import { emptyState } from '../widgets/marks.js';
-import { memoryListView } from './memory-list.js';
-import { readerView } from './reader.js';
+import { fill, h } from '../dom.js';
+import { memoryHref } from '../route.js';
+import { checkpointsView } from './checkpoints.js';
+import { notesView } from './notes.js';
+import { reviewView } from './review.js';
 
-export function memoryView(first: Context): View {
-  const [list, reader] = [memoryListView(first), readerView()];
-  const panes = h('div', { class: 'memory' }, list.element, reader.element);
-  const nothing = emptyState(
-    'Nothing is remembered here',
-    h(
-      'p',
-      null,
-      'This store has no index and no memories. Ask Claude to remember something, or use Undo if you have just deleted them.',
-    ),
-  );
+const PARTS = [
+  { name: null, title: 'Notes', create: notesView },
+  { name: 'review', title: 'Review', create: reviewView },
+  { name: 'changes', title: 'Changes', create: checkpointsView },
+] as const;
+
+type Part = (typeof PARTS)[number];
+
+/** A part is made when it is first opened and then only hidden, so that it is found as it was left. */
+export function memoryView(): View {
+  const nav = h('nav', { class: 'segments', 'aria-label': 'Views of the memories' });
+  const element = h('div', { class: 'store' }, h('div', { class: 'segment-bar' }, nav));
+  const made = new Map<Part, View>();
+  let shown: View | undefined;
   return {
-    element: h('div', { class: 'store' }, panes, nothing),
-    onKey: (event) => list.onKey?.(event),
-    update(context) {
-      panes.hidden = context.store.indexState === 'absent' && context.store.memoryCount === 0;
-      nothing.hidden = !panes.hidden;
-      // A narrow screen has room for only one of the two.
-      panes.classList.toggle('reading', context.route.file !== null);
-      list.update(context);
-      reader.update(context);
+    element,
+    onKey: (event) => shown?.onKey?.(event),
+    update(context: Context) {
+      const current = PARTS.find(({ name }) => name === context.route.segment) ?? PARTS[0];
+      const link = (part: Part): HTMLElement =>
+        h(
+          'a',
+          {
+            href: memoryHref(context.store.id, part.name),
+            'aria-current': part === current,
+            'data-key': `part:${part.title}`,
+          },
+          part.title,
+        );
+      fill(nav, PARTS.map(link));
+      shown = made.get(current) ?? current.create(context);
+      if (!made.has(current)) element.append(shown.element);
+      made.set(current, shown);
+      for (const other of made.values()) other.element.hidden = other !== shown;
+      shown.update(context);
     },
   };
 }

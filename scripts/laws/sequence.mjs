@@ -44,6 +44,8 @@ export async function checkSequence(bench, { seed, changes, order, otherWriter }
   const maybeWrite = () => {
     const note = choose.one([bench.store().index, choose.one(everyFile(bench.store()))]);
     if (otherWriter === 'nothing' || !note || note.problem || choose.below(2)) return;
+    // Undo would have to delete a file that an operation made, and rightly refuses once someone has written in it.
+    if (note.file !== 'MEMORY.md' && !original.has(note.file)) return;
     const { text } = note.source;
     const line = choose.one(splitLines(text).filter(({ start }) => start >= (note.header?.end ?? 0)));
     const mark = `Elsewhere${marks.length}x${seed >>> 0}`;

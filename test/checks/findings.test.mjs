@@ -39,3 +39,16 @@ test('a finding keeps its key when its line moves, and loses it when its subject
   assert.equal(await keyWith('# Memory\n\n- [Gone](gone.md) — soon\n'), key);
   assert.notEqual(await keyWith('- [Gone](gone.md) — never\n'), key);
 });
+
+test('a generated file is no finding, and a conflict copy is only one', async () => {
+  const store = storeWith({
+    'MEMORY.md': '- [Kiln](kiln.md) — before a firing\n',
+    'kiln.md': note('kiln'),
+    'kiln.sync-conflict-20260101-101500-ABCDEFG.md': note('kiln'),
+    'memory-focus-hints.md': 'See [[nothing]].\n',
+  });
+  assert.deepEqual(
+    (await store.findings()).map(({ rule }) => rule),
+    ['sync-conflict'],
+  );
+});

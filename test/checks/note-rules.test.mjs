@@ -1,4 +1,4 @@
-import { testRule } from '../support/rule-tester.mjs';
+import { indexed, testRule } from '../support/rule-tester.mjs';
 import { note } from '../support/sandbox.mjs';
 
 const kiln = (fields, name = 'kiln') => ({ 'kiln.md': note(name, fields) });
@@ -140,4 +140,19 @@ testRule('overlap', {
     reports: advice({ target: 'pots.md', fixes: ['Merge'] }),
   },
   'hubs that list the same notes': { files: { ...HUB, 'workshop.md': HUB['studio.md'] }, reports: [] },
+});
+
+testRule('sync-conflict', {
+  'the copies that Syncthing and Dropbox leave': {
+    files: {
+      ...indexed(['- [A](a.md)'], 'a'),
+      'MEMORY.sync-conflict-20260101-101500-ABCDEFG.md': '- [A](a.md)\n',
+      'a (laptop’s conflicted copy 2026-01-02).md': `${note('a')}A later fact.\n`,
+    },
+    reports: [
+      { target: 'MEMORY.md', message: 'It adds nothing to MEMORY.md.' },
+      { target: 'a.md', message: 'It has 1 line that a.md lacks.' },
+    ],
+  },
+  'a note about conflicts': { files: indexed(['- [A](sync-conflict-notes.md)'], 'sync-conflict-notes'), reports: [] },
 });

@@ -1,3 +1,4 @@
+import { isByProduct } from '../memory/paths.js';
 import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
 import { fingerprint, oneLine, shorten } from '../text/words.js';
@@ -26,13 +27,14 @@ import { orphan } from './orphan.js';
 import { overlap } from './overlap.js';
 import { pastCutoff } from './past-cutoff.js';
 import { pathExpiring } from './path-expiring.js';
-import type { Rule, Surroundings } from './rule.js';
+import type { Report, Rule, Surroundings } from './rule.js';
 import { secret } from './secret.js';
 import { skippedFile } from './skipped-file.js';
 import { spillingEntry } from './spilling-entry.js';
 import { stalePath } from './stale-path.js';
 import { storeBypassed } from './store-bypassed.js';
 import { sweptOrigin } from './swept-origin.js';
+import { syncConflict } from './sync-conflict.js';
 import { unknownType } from './unknown-type.js';
 import { unreadableFile } from './unreadable-file.js';
 
@@ -44,6 +46,7 @@ export const RULES: readonly Rule[] = [
   indexNotLoaded,
   pastCutoff,
   secret,
+  syncConflict,
   missingIndex,
   danglingPointer,
   storeBypassed,
@@ -74,21 +77,32 @@ export const RULES: readonly Rule[] = [
 
 const MAX_MESSAGE = 400;
 
+/** A conflict copy or a generated file is no memory, and an alarm about its form could never be cleared. */
+function isReported(rule: Rule, { file, target }: Report): boolean {
+  return (
+    rule === syncConflict ||
+    rule === secret ||
+    !(isByProduct(file) || (rule !== danglingPointer && isByProduct(target ?? '')))
+  );
+}
+
 /** Worst first, with secrets masked. Without `advice`, rules that give nothing worse are not run. */
 export function checkStore(store: Store, surroundings: Surroundings, advice: boolean): Finding[] {
   const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').flatMap((rule) =>
-    [...rule.check(store, surroundings)].map(
-      ({ file, line, target, message, severity = rule.severity, subject, fixes }): Finding => ({
-        rule: rule.id,
-        severity,
-        file,
-        line,
-        target: target && maskSecrets(target),
-        message: shorten(oneLine(maskSecrets(message)), MAX_MESSAGE),
-        key: fingerprint([rule.id, severity, file, target, subject].join('\n')),
-        fixes,
-      }),
-    ),
+    [...rule.check(store, surroundings)]
+      .filter((report) => isReported(rule, report))
+      .map(
+        ({ file, line, target, message, severity = rule.severity, subject, fixes }): Finding => ({
+          rule: rule.id,
+          severity,
+          file,
+          line,
+          target: target && maskSecrets(target),
+          message: shorten(oneLine(maskSecrets(message)), MAX_MESSAGE),
+          key: fingerprint([rule.id, severity, file, target, subject].join('\n')),
+          fixes,
+        }),
+      ),
   );
   return findings.filter((finding) => advice || finding.severity !== 'advice').sort(worstFirst);
 }

@@ -1,0 +1,1 @@
+export function writeDemoAcross(_home: string, _now: number): void {}

@@ -1,0 +1,1 @@
+export function writeDemoCheckpoints(_home: string, _now: number): void {}

@@ -1,0 +1,30 @@
+import type { Context, View } from '../context.js';
+import { h } from '../dom.js';
+import { emptyState } from '../widgets/marks.js';
+import { memoryListView } from './memory-list.js';
+import { readerView } from './reader.js';
+
+export function notesView(first: Context): View {
+  const [list, reader] = [memoryListView(first), readerView()];
+  const panes = h('div', { class: 'memory' }, list.element, reader.element);
+  const nothing = emptyState(
+    'Nothing is remembered here',
+    h(
+      'p',
+      null,
+      'This store has no index and no memories. Ask Claude to remember something, or use Undo if you have just deleted them.',
+    ),
+  );
+  return {
+    element: h('div', { class: 'store' }, panes, nothing),
+    onKey: (event) => list.onKey?.(event),
+    update(context) {
+      panes.hidden = context.store.indexState === 'absent' && context.store.memoryCount === 0;
+      nothing.hidden = !panes.hidden;
+      // A narrow screen has room for only one of the two.
+      panes.classList.toggle('reading', context.route.file !== null);
+      list.update(context);
+      reader.update(context);
+    },
+  };
+}
