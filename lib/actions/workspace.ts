@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import type { Store } from '../core/memory/store.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
+import { withCheckpointed } from '../disk/checkpoints.js';
 import { causeOf } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { dismissals } from '../disk/state.js';
@@ -37,7 +38,8 @@ export class Workspace {
   }
 
   survey(): Survey {
-    return { ...discover(this.host, this.#listTranscripts), dismissed: dismissals(this.host) };
+    const catalog = discover(this.host, this.#listTranscripts);
+    return { ...catalog, stores: withCheckpointed(this.host, catalog.stores), dismissed: dismissals(this.host) };
   }
 
   async open(location: StoreLocation, survey: Survey): Promise<OpenStore> {
