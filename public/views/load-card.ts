@@ -11,7 +11,9 @@ import { meterBar } from '../widgets/meter.js';
 
 const UNIT_HINT = 'UTF-16 units: one for most characters, two for an emoji';
 
-function verdict({ indexState, meter }: StoreDetail): string {
+function verdict({ indexState, meter, project }: StoreDetail): string {
+  if (project.memory?.state === 'off') return 'Auto memory is off, so nothing loads';
+  if (project.memory?.state === 'moved') return 'Sessions use another store, so nothing here loads';
   if (indexState === 'absent') return 'There is no index, so nothing loads';
   if (indexState === 'generated') return 'Claude Code will write the index at its next launch';
   if (indexState === 'unreadable') return 'The index cannot be read';
@@ -53,6 +55,7 @@ export function loadCard(context: Context): HTMLElement {
       null,
       h('h2', null, verdict(store)),
       meter.tokens > 0 &&
+        (store.project.memory?.state ?? 'on') === 'on' &&
         h('span', { class: 'muted' }, `An estimated ${formatNumber(meter.tokens)} tokens in every session`),
       store.indexState !== 'absent' && h('a', { href: fileHref(store.id, INDEX_FILE) }, `Open ${INDEX_FILE}`),
       (store.indexState === 'present' || store.memoryCount > 0) && tidy,

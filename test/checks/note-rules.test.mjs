@@ -150,8 +150,8 @@ testRule('sync-conflict', {
       'a (laptop’s conflicted copy 2026-01-02).md': `${note('a')}A later fact.\n`,
     },
     reports: [
-      { target: 'MEMORY.md', message: 'It adds nothing to MEMORY.md.' },
-      { target: 'a.md', message: 'It has 1 line that a.md lacks.' },
+      { severity: 'error', target: 'MEMORY.md', message: 'It adds nothing to MEMORY.md.' },
+      { severity: 'error', target: 'a.md', message: 'It has 1 line that a.md lacks.' },
     ],
   },
   'a note about conflicts': { files: indexed(['- [A](sync-conflict-notes.md)'], 'sync-conflict-notes'), reports: [] },
