@@ -21,8 +21,6 @@ export interface SessionContext extends Chain {
   readonly memoryDir: string | null;
   readonly load: Load | null;
   readonly index: IndexVerdict | null;
-  /** Settings files that Claude Code ignores whole. */
-  readonly voidedSettings: readonly string[];
 }
 
 /** `read` is a file, from the starting folder, that the session goes on to read. */
@@ -33,8 +31,7 @@ export function predictContext(host: Host, folder: string, read: string | null):
   const layers = settingsReader(host)(place);
   const chain = readChain(host, place, layers, read === null ? null : resolve(cwd, expandHome(read, host.home)));
   const { memoryDir, load } = startingMemory(host, place, layers, chain.atLaunch);
-  const voidedSettings = layers.flatMap(({ file, voidedBy }) => (voidedBy ? file : []));
-  return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter), voidedSettings };
+  return { ...chain, cwd, memoryDir, load, index: load && verdictOf(load.meter) };
 }
 
 /** The store of a session that starts at `place`, and what loads of its index. */

@@ -8,8 +8,12 @@ import { ENVIRONMENT_DISMISSALS, globalViewpoint, storeViewpoint, type Viewpoint
 import type { OpenStore, Survey } from './workspace.js';
 
 /** Worst first, without those that were dismissed. */
-export function environmentFindings(viewpoint: Viewpoint, advice: boolean): EnvironmentFinding[] {
-  const findings = [...settingsFindings(viewpoint, advice), ...instructionFindings(viewpoint, advice)];
+export function environmentFindings(
+  viewpoint: Viewpoint,
+  advice: boolean,
+  ofInstructions: readonly EnvironmentFinding[] = instructionFindings(viewpoint, advice),
+): EnvironmentFinding[] {
+  const findings = [...settingsFindings(viewpoint, advice), ...ofInstructions];
   return findings.filter(({ dismissed }) => !dismissed).sort(worstFirst);
 }
 

@@ -4,17 +4,20 @@ import { instructionRows, whyLeftOut } from '../core/environment/instruction-row
 import { type InstructionsView, type OmittedRow, type Triggered, tokensOf } from '../core/environment/instructions.js';
 import { Refusal } from '../core/errors.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
-import { isMarkdown } from '../core/loading/chain.js';
+import { isMarkdown, WITHHELD } from '../core/loading/chain.js';
 import { loadIndex } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { isFolder, isWithin, readTextOrNull, realPath, statOrNull } from '../disk/files.js';
 import { expandHome } from '../disk/host.js';
 import { readChain } from '../disk/instructions.js';
-import { settingsReader } from '../disk/settings.js';
+import { settingsReader, withheldFiles } from '../disk/settings.js';
 import { startingMemory } from './context.js';
 import { instructionFindings } from './instruction-findings.js';
 import { type InstructionSurvey, surveyInstructions } from './instruction-survey.js';
 import type { Viewpoint } from './viewpoint.js';
+
+/** As on Linux. Matching a far longer path would hold up the server. */
+const MAX_PATH = 4096;
 
 export function describeInstructions(viewpoint: Viewpoint): InstructionsView {
   const { host, survey, location, place } = viewpoint;
@@ -60,7 +63,8 @@ function isSmallMarkdown(path: string): boolean {
 /** `typed` is from the starting folder, and need not exist yet. */
 export function triggeredBy({ host, place }: Viewpoint, typed: string): Triggered {
   if (!place) throw new Refusal('bad-input', 'This store’s project is not known, so there is no folder to read from.');
-  if (typed.trim() === '' || typed.includes('\0')) throw new Refusal('bad-input', 'read must be the path of a file.');
+  if (typed.trim() === '' || typed.includes('\0') || typed.length > MAX_PATH)
+    throw new Refusal('bad-input', 'read must be the path of a file.');
   const path = resolve(place.cwd, expandHome(typed.trim(), host.home));
   if (isWithin(place.cwd, path) && isFolder(path))
     throw new Refusal('bad-input', `“${typed}” is a folder. Name a file in it, even one that is not there yet.`);
@@ -79,6 +83,7 @@ export function readInstructionFile(viewpoint: Viewpoint, path: string): FileVie
   };
   const text = sourceIn(surveyInstructions(viewpoint, false)) ?? sourceIn(surveyInstructions(viewpoint, true));
   if (text === null) throw new Refusal('not-found', `${path} is not an instruction file that can be shown here.`);
+  if (withheldFiles(viewpoint.host, viewpoint.place)(path)) throw new Refusal('bad-input', `${path}: ${WITHHELD}.`);
   const { start, comments } = loadIndex(text, true);
   return {
     ...{ file: path, text, encoding: 'utf-8', problem: null, bodyStart: start, origin: null },

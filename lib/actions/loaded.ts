@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { LoadedFile, LoadedReport, LoadedSession, LoadedSize, SessionChoice } from '../core/environment/loaded.js';
+import { WITHHELD } from '../core/loading/chain.js';
 import { estimateTokens } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
@@ -8,6 +9,7 @@ import { realPath, statOrNull } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { placeAt } from '../disk/projects.js';
 import { type RecordedFile, readRecordedLoad } from '../disk/recorded-load.js';
+import { withheldFiles } from '../disk/settings.js';
 import { readTitle, type Transcript } from '../disk/transcripts.js';
 import { predictContext, type SessionContext } from './context.js';
 import { type Judgement, judge, type Pair } from './loaded-verdict.js';
@@ -35,7 +37,7 @@ export function loadedReport({ host, location }: Viewpoint, id: string | null): 
   return { sessions, session, recordedInstead: instead?.id ?? null };
 }
 
-export function compareSession(host: Host, transcript: Transcript): LoadedSession {
+function compareSession(host: Host, transcript: Transcript): LoadedSession {
   const { file, cwd } = transcript;
   const load = readRecordedLoad(file, cwd);
   const session = {
@@ -46,14 +48,17 @@ export function compareSession(host: Host, transcript: Transcript): LoadedSessio
     onDemand: load.onDemand.map((later) => ({ path: later.path, size: sizeOf(later) })),
   };
   if (!load.files) return { ...session, state: 'unrecorded', files: [] };
-  if (!cwd || !placeAt(cwd).exists) {
-    const files = pairUp(load.files, []).map((pair) => rowOf(pair, { verdict: 'unsure', reason: null }));
+  const place = cwd ? placeAt(cwd) : null;
+  const isWithheld = withheldFiles(host, place);
+  const row = (pair: Pair, judgement: Judgement): LoadedFile => rowOf(pair, judgement, isWithheld(pair.path));
+  if (!cwd || !place?.exists) {
+    const files = pairUp(load.files, []).map((pair) => row(pair, { verdict: 'unsure', reason: null }));
     return { ...session, state: 'folder-gone', files };
   }
   const context = predictContext(host, cwd, null);
   const pairs = pairUp(load.files, predictedFiles(context));
   const judged = judge({ host, transcript: file, load, context, pairs });
-  return { ...session, state: 'compared', files: pairs.map((pair) => rowOf(pair, judged(pair))) };
+  return { ...session, state: 'compared', files: pairs.map((pair) => row(pair, judged(pair))) };
 }
 
 /** In the form in which a transcript records them. */
@@ -81,15 +86,20 @@ function pairUp(recorded: readonly RecordedFile[], predicted: readonly RecordedF
   return pairs;
 }
 
-function rowOf({ path, kind, recorded, predicted }: Pair, judgement: Judgement): LoadedFile {
+function rowOf(
+  { path, kind, recorded, predicted }: Pair,
+  { verdict, reason }: Judgement,
+  isWithheld: boolean,
+): LoadedFile {
   const shown = (file: RecordedFile | null): string => (file ? `${maskSecrets(file.text)}\n` : '');
   return {
     path,
     kind,
     recorded: recorded && sizeOf(recorded),
     predicted: predicted && sizeOf(predicted),
-    ...judgement,
-    hunks: judgement.verdict === 'same' ? [] : diffHunks(shown(recorded), shown(predicted)),
+    verdict,
+    reason: reason && isWithheld ? `${reason} There is no diff: ${WITHHELD}.` : reason,
+    hunks: verdict === 'same' || isWithheld ? [] : diffHunks(shown(recorded), shown(predicted)),
   };
 }
 

@@ -10,7 +10,7 @@ const STYLE = `
   --accent: light-dark(#3350cc, #93a8ff); }
 body { max-width: 960px; margin: 0 auto; padding: 32px 20px; font: 14px / 1.5 system-ui, sans-serif; }
 h1 { font-size: 20px; line-height: 1.3; } h2 { margin-top: 32px; font-size: 15px; } h3 { margin: 20px 0 0; font-size: 14px; }
-p, ul { margin: 6px 0; } code { font: 12.5px ui-monospace, Menlo, Consolas, monospace; overflow-wrap: anywhere; }
+p, ul { margin: 6px 0; } code { font: 12.5px ui-monospace, Menlo, Consolas, monospace; overflow-wrap: anywhere; margin-right: 6px; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 6px 12px 6px 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: baseline; }
 th, .muted { color: var(--muted); font-weight: 400; }
@@ -27,7 +27,7 @@ function escaped(text: string): string {
 
 /** One file, with no script and nothing fetched. */
 export function contextHtml(report: ContextReport, footer: string): string {
-  const { headline, total, atLaunch, noIndex, later, excluded } = report;
+  const { headline, total, atLaunch, noIndex, later, omitted } = report;
   const slices = atLaunch.map(
     ({ name, tokens }) => `<div style="flex: ${tokens}" title="${escaped(name)}: ${formatNumber(tokens)}"></div>`,
   );
@@ -36,9 +36,7 @@ export function contextHtml(report: ContextReport, footer: string): string {
     ...(total > 0 ? [`<div class="stack" aria-hidden="true">${slices.join('')}</div>`, table(atLaunch, total)] : []),
     ...(noIndex ? [`<p class="muted">${escaped(noIndex)}</p>`] : []),
     ...later.map(({ title, rows }) => `<h2>${escaped(title)}</h2>${rows.length > 0 ? table(rows, null) : ''}`),
-    ...(excluded.length > 0
-      ? ['<h2>Left out by claudeMdExcludes</h2>', list(excluded.map((name) => `<code>${escaped(name)}</code>`))]
-      : []),
+    ...(omitted.length > 0 ? ['<h2>Not loaded</h2>', list(omitted.map(({ name, why }) => remarked(name, why)))] : []),
     '<h2>Findings</h2>',
     ...(report.findings.length > 0 ? findingGroups(report) : ['<p>Nothing needs fixing.</p>']),
     `<footer class="muted">${escaped(footer)}</footer>`,
@@ -58,6 +56,10 @@ ${body.join('\n')}
 `;
 }
 
+function remarked(name: string, remark: string): string {
+  return `<code>${escaped(name)}</code> <span class="muted">${escaped(remark)}</span>`;
+}
+
 function list(items: readonly string[]): string {
   return `<ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;
 }
@@ -67,7 +69,7 @@ function table(rows: readonly BudgetRow[], total: number | null): string {
     const bar = total
       ? `<td class="share"><div style="width: ${((100 * tokens) / total).toFixed(1)}%"></div></td>`
       : '';
-    const file = `<code>${escaped(name)}</code> <span class="muted">${escaped(remark)}</span>`;
+    const file = remarked(name, remark);
     return `<tr><td class="tokens">${formatNumber(tokens)}</td>${bar}<td style="padding-left: ${depth * 18}px">${file}</td></tr>`;
   });
   const head = `<tr><th class="tokens">Tokens</th>${total ? '<th>Share</th>' : ''}<th>File</th></tr>`;

@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import type { SessionContext } from '../actions/context.js';
 import type { EnvironmentFinding } from '../core/environment/finding.js';
-import { estimateTokens } from '../core/memory/load.js';
-import { INDEX_FILE } from '../core/memory/paths.js';
-import { pathFrom, shortPath } from '../core/text/phrases.js';
-import { formatNumber } from '../core/text/words.js';
-import type { Instruction } from '../disk/instruction-loader.js';
-import { describeMeter } from './format.js';
+import { nameFrom } from '../core/environment/instruction-facts.js';
+import { instructionRows } from '../core/environment/instruction-rows.js';
+import type { InstructionRow, InstructionsView } from '../core/environment/instructions.js';
+import { maskSecrets } from '../core/memory/secrets.js';
+import { shortPath } from '../core/text/phrases.js';
+import { count, formatNumber, shorten } from '../core/text/words.js';
 
 export interface BudgetRow {
   readonly name: string;
@@ -24,72 +23,56 @@ export interface ContextReport {
   /** Why no index is among them. */
   readonly noIndex: string | null;
   readonly later: readonly { readonly title: string; readonly rows: readonly BudgetRow[] }[];
-  readonly excluded: readonly string[];
+  readonly omitted: readonly { readonly name: string; readonly why: string }[];
   readonly findings: readonly EnvironmentFinding[];
   nameOf(path: string): string;
 }
 
-const PATTERNS_SHOWN = 6;
+const MAX_GLOBS_TEXT = 120;
 
+/** `view` is what the page draws, so the two cannot differ. */
 export function contextReport(
-  context: SessionContext,
+  { cwd, memoryDir, load, afterRead }: SessionContext,
+  view: InstructionsView,
   findings: readonly EnvironmentFinding[],
   home: string,
   read: string | undefined,
 ): ContextReport {
-  const { cwd, memoryDir, load, scoped, afterRead, omissions } = context;
-  const nameOf = (path: string): string => pathFrom(cwd, path, home);
-  const rowsOf = (files: readonly Instruction[], remarkOn: (file: Instruction) => string): BudgetRow[] => {
-    const depths = new Map<string | null, number>();
-    return files.map((file) => {
-      const depth = (depths.get(file.importedBy) ?? -1) + 1;
-      depths.set(file.path, depth);
-      return { name: nameOf(file.path), depth, tokens: estimateTokens(file.text), remark: remarkOn(file) };
-    });
-  };
-  const index =
-    memoryDir && load?.text
-      ? [
-          {
-            name: nameOf(join(memoryDir, INDEX_FILE)),
-            depth: 0,
-            tokens: load.meter.tokens,
-            remark: describeMeter(load.meter),
-          },
-        ]
-      : [];
-  const atLaunch = [...rowsOf(context.atLaunch, originOf), ...index];
-  const total = atLaunch.reduce((sum, { tokens }) => sum + tokens, 0);
+  const nameOf = (path: string): string => nameFrom({ cwd, home }, path);
+  const rowsOf = (rows: readonly InstructionRow[]): BudgetRow[] =>
+    rows.map((row) => ({ name: nameOf(row.path), depth: row.depth, tokens: row.tokens, remark: remarkOn(row) }));
+  const index = (view.index ? [view.index] : []).map(({ path, meter }) => ({
+    name: nameOf(path),
+    depth: 0,
+    tokens: meter.tokens,
+    remark: meter.truncated ? `index, cut after line ${formatNumber(meter.lastLoadedLine)}` : 'index',
+  }));
   const whyNoIndex = !memoryDir
     ? 'Auto memory is off.'
     : load
       ? `No index loads from ${shortPath(memoryDir, home)}.`
       : 'The index is imported above, so it is sent once and in full.';
-  const later = [
-    ...(scoped.length > 0 ? [{ title: 'Loaded when a matching file is read', rows: rowsOf(scoped, patternsOf) }] : []),
-    ...(read === undefined
-      ? []
-      : [
-          { title: `Reading ${read} adds${afterRead.length > 0 ? '' : ' nothing'}`, rows: rowsOf(afterRead, originOf) },
-        ]),
+  const waiting = [
+    { title: 'Loaded when a matching file is read', rows: rowsOf(view.scoped) },
+    { title: 'Loaded when a file in their folder is read', rows: rowsOf(view.nested ?? []) },
   ];
+  const tried = {
+    title: `Reading ${read} adds${afterRead.length > 0 ? '' : ' nothing'}`,
+    rows: rowsOf(instructionRows(afterRead)),
+  };
   return {
-    headline: `A session in ${shortPath(cwd, home)} starts with an estimated ${formatNumber(total)} tokens of instructions and memory`,
-    total,
-    atLaunch,
-    noIndex: index.length > 0 ? null : whyNoIndex,
-    later,
-    excluded: omissions.flatMap(({ path, reason }) => (reason === 'excluded' ? nameOf(path) : [])),
+    headline: `A session in ${shortPath(cwd, home)} starts with an estimated ${count(view.tokens, 'token')} of instructions and memory`,
+    total: view.tokens,
+    atLaunch: [...rowsOf(view.atLaunch), ...index],
+    noIndex: view.index ? null : whyNoIndex,
+    later: [...waiting.filter(({ rows }) => rows.length > 0), ...(read === undefined ? [] : [tried])],
+    omitted: view.omitted.map(({ path, why }) => ({ name: maskSecrets(nameOf(path)), why })),
     findings,
     nameOf,
   };
 }
 
-function originOf({ scope, importedBy }: Instruction): string {
+function remarkOn({ scope, importedBy, globs }: InstructionRow): string {
+  if (globs) return shorten(globs.join(', '), MAX_GLOBS_TEXT);
   return importedBy ? 'import' : scope === 'managed' ? 'managed (unmeasured)' : scope;
-}
-
-function patternsOf({ patterns }: Instruction): string {
-  const all = patterns ?? [];
-  return [...all.slice(0, PATTERNS_SHOWN), ...(all.length > PATTERNS_SHOWN ? ['…'] : [])].join(', ');
 }

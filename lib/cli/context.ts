@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { predictContext } from '../actions/context.js';
 import { environmentFindings } from '../actions/environment.js';
+import { describeInstructions } from '../actions/instructions.js';
 import { Refusal } from '../core/errors.js';
+import type { Instruction } from '../core/loading/chain.js';
 import { estimateTokens } from '../core/memory/load.js';
 import { formatNumber } from '../core/text/words.js';
 import { expandHome, type Host } from '../disk/host.js';
-import type { Instruction } from '../disk/instruction-loader.js';
 import { packageVersion } from '../disk/package.js';
 import { placeAt } from '../disk/projects.js';
 import { writeReport } from '../journal/report.js';
@@ -35,8 +36,10 @@ export const contextCommand: Command = {
     const { host } = workspace;
     const context = predictContext(host, args.words[0] ?? '.', args.value('read') ?? null);
     const { cwd, memoryDir, index, atLaunch, scoped, afterRead } = context;
-    const findings = environmentFindings({ host, survey, location: null, place: placeAt(cwd) }, true);
-    const report = contextReport(context, findings, host.home, args.value('read'));
+    const viewpoint = { host, survey, location: null, place: placeAt(cwd) };
+    const view = describeInstructions(viewpoint);
+    const findings = environmentFindings(viewpoint, true, view.findings);
+    const report = contextReport(context, view, findings, host.home, args.value('read'));
     const page = args.value('html');
     if (page !== undefined) writePage(host, page, report);
     const describe = ({ path, scope, importedBy, text }: Instruction): object => ({
@@ -67,7 +70,7 @@ function writePage(host: Host, typed: string, report: ContextReport): void {
   tell(`Wrote ${file}.`);
 }
 
-function printReport({ headline, total, atLaunch, noIndex, later, excluded, findings, nameOf }: ContextReport): void {
+function printReport({ headline, total, atLaunch, noIndex, later, omitted, findings, nameOf }: ContextReport): void {
   const heading = (text: string): void => {
     print();
     print(styled('bold', text));
@@ -84,8 +87,8 @@ function printReport({ headline, total, atLaunch, noIndex, later, excluded, find
     heading(title);
     for (const each of rows) row(each, false);
   }
-  if (excluded.length > 0) heading('Left out by claudeMdExcludes');
-  for (const name of excluded) print(`  ${name}`);
+  if (omitted.length > 0) heading('Not loaded');
+  for (const { name, why } of omitted) print(`  ${name}`, styled('dim', `  ${why}`));
   heading(findings.length > 0 ? 'Findings' : 'Nothing needs fixing.');
   printFindings(findings, true, nameOf);
 }

@@ -1,4 +1,4 @@
-import { opendirSync } from 'node:fs';
+import { lstatSync, opendirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { memoise } from '../core/collections.js';
@@ -20,8 +20,6 @@ import { causeOf, isFolder, isWithin, readBytes, realPath, statOrNull } from './
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
 
-export type { Instruction, Omission, Scope };
-
 export interface LoaderOptions {
   readonly cwd: string;
   readonly home: string;
@@ -36,6 +34,8 @@ interface Way {
   readonly written?: string;
   readonly isRule?: boolean;
 }
+
+const BROKEN_LINK = 'it is a link that leads nowhere';
 
 const linesOfMentions = memoise(({ source }: Instruction) => mentionLines(source));
 
@@ -145,19 +145,19 @@ export class InstructionLoader {
   }
 
   #miss(reached: Reached, way: Way): [] {
-    if (way.written === undefined) return [];
-    const { path } = reached;
-    const intent = importIntent(way.written);
-    const bare = path.replace(/[.,:;?!)\]]{1,20}$/, '');
-    const isPunctuated = bare !== path && Boolean(statOrNull(bare)?.isFile());
-    if (intent === 'prose' && !isPunctuated) return [];
-    const isInKnownFolder = intent === 'possible' && /^[^~].*\//.test(way.written) && isFolder(dirname(path));
-    const detail = isPunctuated
-      ? 'the punctuation after it is taken for part of the name'
-      : isFolder(path)
-        ? 'it is a folder, and only files are imported'
-        : undefined;
-    const isDoubtful = isFolder(path) || !(intent === 'sure' || isPunctuated || isInKnownFolder);
+    const { path, importedBy } = reached;
+    const { written } = way;
+    if (written === undefined || importedBy === null) {
+      if (isBrokenLink(path)) this.#unread.push({ ...reached, cause: BROKEN_LINK });
+      return [];
+    }
+    const intent = importIntent(written);
+    const slip = slipIn(path, written, importedBy);
+    const isNamedFolder = isFolder(path) && (intent !== 'prose' || /^[^/]+\//.test(written));
+    if (intent === 'prose' && !slip && !isNamedFolder) return [];
+    const isInKnownFolder = intent === 'possible' && /^[^~].*\//.test(written) && isFolder(dirname(path));
+    const detail = isNamedFolder ? 'it is a folder, and only files are imported' : slip;
+    const isDoubtful = isNamedFolder || !(intent === 'sure' || slip || isInKnownFolder);
     this.#omissions.push({ ...reached, reason: 'missing', mention: mentionOf(way), isDoubtful, detail });
     return [];
   }
@@ -171,6 +171,25 @@ export class InstructionLoader {
     if (scope === 'user' || isWithin(this.#options.cwd, real)) return true;
     this.#isApproved ??= this.#options.isOutsideApproved();
     return this.#isApproved;
+  }
+}
+
+/** Why an import gives nothing though the file that was meant seems to be there. */
+function slipIn(path: string, written: string, importer: string): string | undefined {
+  const isFile = (other: string): boolean => other !== path && Boolean(statOrNull(other)?.isFile());
+  if (isFolder(path)) return undefined;
+  if (isFile(path.replace(/[.,:;?!)\]]{1,20}$/, ''))) return 'the punctuation after it is taken for part of the name';
+  if (isFile(resolve(dirname(importer), written)))
+    return `${basename(importer)} is reached through a link, and its imports start beside the real file`;
+  if (isBrokenLink(path)) return BROKEN_LINK;
+  return statOrNull(path) && importIntent(written) !== 'prose' ? 'it is not a regular file' : undefined;
+}
+
+function isBrokenLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true && !statOrNull(path);
+  } catch {
+    return false;
   }
 }
 

@@ -4,7 +4,7 @@ import type { Chain, Instruction, Nested, Omission, Scope, ScopedRule } from '..
 import { scopeMatcher } from '../core/loading/rule-scope.js';
 import type { SettingsLayer } from '../core/loading/settings.js';
 import { stripInstructions } from '../core/memory/load.js';
-import { isWithin, readBytes, readTextOrNull, statOrNull } from './files.js';
+import { isFolder, isWithin, readBytes, readTextOrNull, statOrNull } from './files.js';
 import { checkoutOf } from './git.js';
 import { configDir, type Host } from './host.js';
 import { InstructionLoader } from './instruction-loader.js';
@@ -76,11 +76,15 @@ export class SessionFiles {
     ]);
     const hidden = this.#takesAgents ? [] : levels.flatMap(({ agents }) => this.#hidden(agents, []));
     const leftovers = this.#loader.takeLeftovers();
+    const isManagedOnly = this.#mode === 'managed-only';
+    const suppressed = (isManagedOnly ? [...user, ...project] : []).map(
+      ({ path, scope, importedBy }): Omission => ({ path, scope, importedBy, reason: 'managed-only' }),
+    );
     return {
-      atLaunch: this.#mode === 'managed-only' ? managed : [...managed, ...user, ...project],
+      atLaunch: isManagedOnly ? managed : [...managed, ...user, ...project],
       scoped: [...this.#waiting],
       ...leftovers,
-      omissions: [...leftovers.omissions, ...hidden],
+      omissions: [...suppressed, ...leftovers.omissions, ...hidden],
     };
   }
 
@@ -91,7 +95,7 @@ export class SessionFiles {
         .splice(0)
         .filter(({ patterns, base }) => scopeMatcher(patterns ?? [])(relative(base, file).replaceAll(sep, '/')));
     const fromLaunch = triggered();
-    const below = foldersDownTo(dirname(file)).filter((folder) => !isWithin(folder, this.#cwd));
+    const below = foldersDownTo(dirname(file)).filter((folder) => isFolder(folder) && !isWithin(folder, this.#cwd));
     const nested = below.map((folder) => {
       const { files, agents } = this.#subfolder(folder);
       return { files: [...files, ...triggered()], agents };
@@ -191,10 +195,14 @@ function foldersDownTo(folder: string): string[] {
   return dirname(folder) === folder ? [] : [...foldersDownTo(dirname(folder)), folder];
 }
 
+/** Where the client notes the projects that may import from outside. */
+export function approvalsFile(host: Host): string {
+  return join(host.env.CLAUDE_CONFIG_DIR ? configDir(host) : host.home, '.claude.json');
+}
+
 function isOutsideApproved(host: Host, root: string): boolean {
-  const file = join(host.env.CLAUDE_CONFIG_DIR ? configDir(host) : host.home, '.claude.json');
   try {
-    const projects = parseRecord(readBytes(file, MAX_STATE_BYTES)?.toString('utf8') ?? '')?.projects;
+    const projects = parseRecord(readBytes(approvalsFile(host), MAX_STATE_BYTES)?.toString('utf8') ?? '')?.projects;
     const project = isRecord(projects) ? projects[root.replaceAll(sep, '/')] : undefined;
     return isRecord(project) && project.hasClaudeMdExternalIncludesApproved === true;
   } catch {

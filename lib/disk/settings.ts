@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { canHoldKeys } from '../core/loading/chain.js';
 import { parseSettings, type SettingsLayer, type SettingsScope, unreadableSettings } from '../core/loading/settings.js';
 import { causeOf, codeOf, entriesOf, readBytes, realPath } from './files.js';
 import { configDir, type Host } from './host.js';
@@ -56,6 +57,12 @@ export function settingsLocator(host: Host): (place?: StartingPlace) => Settings
       ...scoped('user', [user]),
     ];
   };
+}
+
+/** Whether a file's text must stay out of the page, under whichever name it was reached. */
+export function withheldFiles(host: Host, place: StartingPlace | null): (path: string) => boolean {
+  const settings = new Set(settingsLocator(host)(place ?? undefined).map(({ file }) => realPath(file)));
+  return (path) => canHoldKeys(path) || canHoldKeys(realPath(path)) || settings.has(realPath(path));
 }
 
 function readLayer({ file, scope }: SettingsFile): SettingsLayer | null {

@@ -94,3 +94,15 @@ test('check reports the environment of each known project, and the user’s own 
   assert.equal(stdout.match(/settings\.json:1/g).length, 1);
   assert.match(stdout, /Checked 3 stores: 1 error, 1 warning/);
 });
+
+test('the report has the page’s lists: globs as written, subfolders and what is not loaded', () => {
+  const { stdout } = project({
+    '.claude/settings.json': '{"claudeMdExcludes": ["**/old/CLAUDE.md"]}',
+    'app/.claude/rules/ui.md': '---\npaths: "{web,old}/**"\n---\nrule',
+    'app/web/CLAUDE.md': 'web',
+    'app/old/CLAUDE.md': 'old',
+  })();
+  assert.match(stdout, /ui\.md {2}\{web,old\}\/\*\*/);
+  assert.match(stdout, /in their folder is read\n.*web\/CLAUDE\.md/);
+  assert.match(stdout, /Not loaded\n {2}old\/CLAUDE\.md {2}claudeMdExcludes matches it/);
+});

@@ -151,11 +151,11 @@ test('Global has the user scope alone, and without advice no subfolder is read',
   assert.deepEqual(summary(home, { advice: false }), [user, 'warning import-missing repo/CLAUDE.md:1']);
 });
 
-test('a CLAUDE.md that links to AGENTS.md, and a link loop, are no findings', () => {
+test('a CLAUDE.md that links to AGENTS.md is no finding, and a link loop is', () => {
   const home = folder({ ...REPO, 'repo/AGENTS.md': 'A' });
   symlinkSync('AGENTS.md', join(home, 'repo/CLAUDE.md'));
   symlinkSync('CLAUDE.local.md', join(home, 'repo/CLAUDE.local.md'));
-  assert.deepEqual(summary(home), []);
+  assert.deepEqual(summary(home), ['warning instructions-unread repo/CLAUDE.local.md']);
 });
 
 test('an unreadable file is not called empty', { skip: process.getuid?.() === 0 && 'root reads anything' }, () => {
@@ -174,4 +174,26 @@ test('any glob, as a path or an exclude, gives findings about its own file and n
     }),
     { seed: 4, numRuns: 300 },
   );
+});
+
+test('linked dotfiles: a broken link is reported, and an import that looks right is explained', () => {
+  const home = folder({
+    ...REPO,
+    'dot/CLAUDE.md': '@git.md',
+    '.claude/git.md': 'Rebase',
+    'repo/.claude/rules/r.md': 'A rule',
+    'repo/CLAUDE.local.md': '@src/ @link.md',
+  });
+  symlinkSync('../dot/CLAUDE.md', join(home, '.claude/CLAUDE.md'));
+  for (const name of ['CLAUDE.md', '.claude/rules/old.md', 'link.md'])
+    symlinkSync('moved.md', join(home, 'repo', name));
+  const said = findingsIn(home).map(({ severity, file, message }) => `${severity} ${relative(home, file)} ${message}`);
+  for (const expected of [
+    /^warning repo\/CLAUDE\.md .*link that leads nowhere/m,
+    /^warning repo\/\.claude\/rules\/old\.md .*link that leads nowhere/m,
+    /^warning .*@link\.md .*link that leads nowhere/m,
+    /^warning .*@git\.md .*CLAUDE\.md is reached through a link/m,
+    /^advice .*@src\/ .*is a folder/m,
+  ])
+    assert.match(said.join('\n'), expected);
 });

@@ -146,3 +146,48 @@ browserTest(
     await page.getByRole('heading', { name: 'Imports that await approval' }).waitFor();
   },
 );
+
+test('an imported file that can hold keys is listed, and never sent', async (t) => {
+  const home = project({
+    'repo/CLAUDE.md': '@.env @.claude/settings.local.json @.mcp.json @alias.md @mine.json',
+    'repo/.env': 'A=private-value',
+    'repo/.mcp.json': '{"a": "private-value"}',
+    'repo/.claude/settings.local.json': '{"env": {"A": "private-value"}}',
+    'repo/prod.env': 'A=private-value',
+    'repo/mine.json': '{"env": {"A": "private-value"}}',
+  });
+  symlinkSync('prod.env', join(home, 'repo/alias.md'));
+  symlinkSync('../repo/mine.json', join(home, '.claude/settings.json'));
+  const { ask } = await served(t, home);
+  const imported = (await ask('instructions')).body.atLaunch.filter(({ importedBy }) => importedBy);
+  assert.equal(imported.length, 5);
+  for (const { path } of imported) {
+    const answer = JSON.stringify((await ask('instruction-file', { path })).body);
+    assert.match(answer, /can hold keys/, path);
+    assert.doesNotMatch(answer, /private-value/, path);
+  }
+});
+
+test('under managed-only, what is held back is listed as not loaded, and is no stray', async (t) => {
+  const options = { instructionFiles: 'managed-only' };
+  const home = project({
+    '.claude/settings.json': JSON.stringify({ pluginConfigs: { 'agents-md@builtin': { options } } }),
+    '.claude/CLAUDE.md': '@git.md',
+    '.claude/git.md': 'Rebase',
+  });
+  const { ask, names } = await served(t, home);
+  const { body } = await ask('instructions');
+  assert.deepEqual(names(body.atLaunch), ['managed/CLAUDE.md']);
+  assert.deepEqual(names(body.omitted.filter(({ why }) => why.includes('managed-only'))), [
+    '.claude/CLAUDE.md',
+    '.claude/git.md',
+    'repo/CLAUDE.md',
+    'repo/docs/a.md',
+  ]);
+  assert.ok(!body.findings.some(({ rule }) => rule === 'stray-markdown'));
+});
+
+test('a path that no disk could hold is not tried', async (t) => {
+  const { ask } = await served(t, project());
+  assert.equal((await ask('triggers', { read: `${'a/'.repeat(2100)}x.ts` })).body.error.code, 'bad-input');
+});

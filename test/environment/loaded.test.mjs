@@ -158,3 +158,14 @@ browserTest('the demo shows a change since, and the chosen session is kept in th
   await page.reload();
   assert.equal(await picker.inputValue(), chosen);
 });
+
+test('an imported settings file gets a verdict and no diff', async (t) => {
+  const { later, report } = await scene(t, {
+    alter: ({ files }, cwd) => files.push({ path: join(cwd, '.env'), type: 'Project', content: 'A=private-value' }),
+  });
+  later('.claude/settings.json', '{"env": {"A": "private-value"}}');
+  later('a.md', '@.claude/settings.json');
+  const { session } = await report();
+  assert.equal(session.files.filter(({ reason }) => /can hold keys/.test(reason)).length, 2);
+  assert.doesNotMatch(JSON.stringify(session), /private-value/);
+});

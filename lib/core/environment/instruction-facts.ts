@@ -1,5 +1,5 @@
 import type { Instruction, Leftovers, Reached, ScopedRule } from '../loading/chain.js';
-import { shortPath } from '../text/phrases.js';
+import { pathFrom } from '../text/phrases.js';
 import type { EnvironmentReport } from './finding.js';
 
 export interface Exclude {
@@ -35,8 +35,7 @@ export function reportScope(...files: readonly Reached[]): EnvironmentReport['sc
 
 /** From the starting folder if it is below that, else from the home. */
 export function nameFrom({ cwd, home }: Pick<InstructionFacts, 'cwd' | 'home'>, path: string): string {
-  const isBelow = cwd !== null && cwd !== home && path.startsWith(cwd) && /[\\/]/.test(path.charAt(cwd.length));
-  return isBelow ? path.slice(cwd.length + 1) : shortPath(path, home);
+  return pathFrom(cwd === home ? null : cwd, path, home);
 }
 
 export function lineCount(text: string): number {

@@ -13,6 +13,7 @@ const REASONS: Readonly<Record<Omission['reason'], string>> = {
   'too-large': 'it is over 4 MiB',
   empty: 'it is empty',
   hidden: 'a CLAUDE.md hides it',
+  'managed-only': 'your settings say managed-only',
 };
 
 export function whyLeftOut(file: Omission | Unread): string {

@@ -40,7 +40,8 @@ export interface Omission extends Reached {
     | 'excluded'
     | 'too-large'
     | 'empty'
-    | 'hidden';
+    | 'hidden'
+    | 'managed-only';
   readonly mention?: Mention;
   /** The author may well have meant it: a missing import could be prose, a hidden AGENTS.md a copy. */
   readonly isDoubtful?: boolean;
@@ -85,4 +86,14 @@ export interface Chain extends Leftovers {
 
 export function isMarkdown(path: string): boolean {
   return /\.(?:md|mdx|mdc|markdown)$/i.test(path);
+}
+
+const KEY_HOLDERS =
+  /[\\/](?:(?:managed-)?settings(?:\.local)?\.json|managed-settings\.d[\\/][^\\/]+|\.(?:claude|credentials|mcp)\.json|\.env[^\\/]*(?<!\.md)|[^\\/]*\.(?:env|key))$/i;
+
+export const WITHHELD = 'it can hold keys, so its text is not shown';
+
+/** Settings and the like. They can be imported, and are then listed but never sent to the page. */
+export function canHoldKeys(path: string): boolean {
+  return KEY_HOLDERS.test(path);
 }

@@ -1,6 +1,7 @@
 import type { FileView } from '../../../lib/core/api.js';
 import { nameFrom } from '../../../lib/core/environment/instruction-facts.js';
 import type { InstructionsView, Triggered } from '../../../lib/core/environment/instructions.js';
+import { canHoldKeys } from '../../../lib/core/loading/chain.js';
 import { h } from '../../dom.js';
 import { segmentHref } from '../../route.js';
 import type { SegmentContext } from './segment.js';
@@ -32,7 +33,7 @@ export function nameOn({ context, view }: InstructionPage, path: string): string
 
 export function canOpen({ view }: InstructionPage, path: string): boolean {
   const lists = [view.atLaunch, view.scoped, view.nested ?? [], view.omitted.filter((row) => row.canOpen)];
-  return lists.some((rows) => rows.some((row) => row.path === path));
+  return !canHoldKeys(path) && lists.some((rows) => rows.some((row) => row.path === path));
 }
 
 interface PathField {

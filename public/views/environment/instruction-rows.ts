@@ -1,5 +1,5 @@
 import type { IndexRow, InstructionRow, OmittedRow } from '../../../lib/core/environment/instructions.js';
-import type { Reached, Scope } from '../../../lib/core/loading/chain.js';
+import { canHoldKeys, type Reached, type Scope, WITHHELD } from '../../../lib/core/loading/chain.js';
 import { INDEX_FILE } from '../../../lib/core/memory/paths.js';
 import { count, formatNumber, shorten } from '../../../lib/core/text/words.js';
 import { button, type Child, h } from '../../dom.js';
@@ -41,7 +41,8 @@ function importer(page: InstructionPage, { importedBy }: Reached): string | null
 }
 
 function loadedCells(page: InstructionPage, row: InstructionRow): Child {
-  const remark = row.globs ? shorten(row.globs.join(', '), MAX_GLOBS_TEXT) : row.depth === 0 && importer(page, row);
+  const about = row.globs ? shorten(row.globs.join(', '), MAX_GLOBS_TEXT) : row.depth === 0 && importer(page, row);
+  const remark = canHoldKeys(row.path) ? WITHHELD : about;
   const name = [
     row.depth > 0 && h('span', { class: 'muted', title: importer(page, row) }, '@ '),
     nameOn(page, row.path),
@@ -82,7 +83,11 @@ function list<T extends Reached>(page: InstructionPage, rows: readonly T[], draw
 }
 
 export function loadedRows(page: InstructionPage, rows: readonly InstructionRow[]): Child {
-  return list(page, rows, (row) => opening(page, row.path, row.depth, loadedCells(page, row)));
+  return list(page, rows, (row) =>
+    canHoldKeys(row.path)
+      ? h('div', { class: `chain-row depth-${row.depth}` }, loadedCells(page, row))
+      : opening(page, row.path, row.depth, loadedCells(page, row)),
+  );
 }
 
 /** Rows for files that have their place in another list, and open there. */

@@ -61,7 +61,7 @@ function summary({ cwd, memory, retention, sweepStoppedBy }: SettingsView, conte
   const setBy = retention.file ? `as set in ${shortPath(retention.file, home)}` : 'by default';
   const kept = `${count(retention.days, 'day')} after their last use, ${setBy}.`;
   return facts([
-    cwd !== null && ['Starting in', folderPicker(cwd, context)],
+    cwd !== null && ['Starting folder', folderPicker(cwd, context)],
     ['Memory', describeUse(memory, home)],
     [
       'Transcripts',
