@@ -56,9 +56,19 @@ export async function formFor(store: StoreDetail, request: ChangeRequest): Promi
         request,
         store.memories.flatMap(({ file, isHub }) => (isHub && !isArchive(file) ? file : [])),
       );
+    case 'archive':
+      return plain(`Archive ${named(request.items)}`, 'Archive');
+    case 'bring-back':
+      return plain(`Bring ${named(request.items)} back to the index`, 'Bring back');
+    case 'pin':
+      return plain(`${request.pinned ? 'Pin' : 'Unpin'} ${named(request.items)}`, request.pinned ? 'Pin' : 'Unpin');
     case 'undo':
       return plain('Take this change back', 'Apply');
   }
+}
+
+function named(files: readonly string[]): string {
+  return files.length === 1 && files[0] ? files[0] : countMemories(files.length);
 }
 
 async function hookForm(store: StoreDetail, request: RequestOf<'edit-hook'>): Promise<ChangeForm> {
@@ -248,7 +258,7 @@ function deleteForm(request: RequestOf<'delete'>): ChangeForm {
   const unlinkRow = h('label', { class: 'tick', hidden: true }, unlink, 'Turn links that would break into plain words');
   const ticked = (): string[] => [...related].flatMap(([file, box]) => (box.checked ? [file] : []));
   return {
-    title: `Delete ${request.items.length === 1 ? request.items[0] : countMemories(request.items.length)}`,
+    title: `Delete ${named(request.items)}`,
     verb: 'Delete',
     fields: [cascade, unlinkRow],
     read: () => ({ kind: 'delete', items: [...request.items, ...ticked()], unlink: unlink.checked }),

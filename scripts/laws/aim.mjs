@@ -14,7 +14,7 @@ import { checkRelocation } from './relocation.mjs';
  * @typedef {import('../../dist/lib/core/memory/resolver.js').StoreLink} Link
  * @typedef {object} Aim
  * @property {readonly string[]} [removed] Files that must go.
- * @property {string} [grows] The file that may gain lines.
+ * @property {readonly string[]} [grows] Files that may gain lines.
  * @property {Link[]} [links] Links that may go or change, with their entries.
  * @property {{ file: string, first: number, last: number }[]} [lines] Other lines that may change.
  */
@@ -22,7 +22,7 @@ import { checkRelocation } from './relocation.mjs';
 /** @param {Store} before @param {Request} request @param {Store} after */
 export function checkAim(before, request, after) {
   if (request.kind === 'tidy' || request.kind === 'fold') return checkRelocation(before, request.kind, after);
-  const { removed = [], grows, links = [], lines = [] } = aimOf(before, request);
+  const { removed = [], grows = [], links = [], lines = [] } = aimOf(before, request);
   const spans = [...lines, ...links.map((link) => spanOf(before, link))];
   const [was, is] = [contentsOf(before), contentsOf(after)];
   for (const file of new Set([...was.keys(), ...is.keys()])) {
@@ -32,7 +32,7 @@ export function checkAim(before, request, after) {
     const [old = new Uint8Array(), next] = [was.get(file), is.get(file)];
     if (!next || Buffer.compare(old, next) === 0) continue;
     const [oldLines, newLines] = [linesIn(old), linesIn(next)];
-    if (file !== grows && newLines.length > oldLines.length) throw broken('has gained lines');
+    if (!grows.includes(file) && newLines.length > oldLines.length) throw broken('has gained lines');
     if (decode(old).text.startsWith('\ufeff') !== decode(next).text.startsWith('\ufeff'))
       throw broken('has a different byte order mark');
     if (request.kind === 'move-up' && file === 'MEMORY.md') {
@@ -101,13 +101,31 @@ function aimOf(store, request) {
     (fileAt(store, file)?.header?.fields ?? [])
       .filter(isAimed)
       .map(({ line, end }) => ({ file, first: line, last: lineAt(store, file, end) }));
+  /** Entries of the notes, with what their hooks mention. @param {readonly string[]} files */
+  const entriesOf = (files) => {
+    const own = linksTo(files).filter(isEntry);
+    const spans = own.map((link) => spanOf(store, link));
+    /** @param {Link} link */
+    const isWithin = ({ holder, line }) => spans.some((s) => s.file === holder && s.first <= line && line <= s.last);
+    return [...own, ...[...store.links.values()].flat().filter((link) => isWithin(link) && !isEntry(link))];
+  };
   switch (request.kind) {
+    case 'archive':
+      return { grows: ['MEMORY-archive.md', 'MEMORY_ARCHIVE.md'], links: entriesOf(request.items) };
+    case 'bring-back':
+      return { grows: ['MEMORY.md'], links: entriesOf(request.items) };
+    case 'pin':
+      return {
+        grows: ['MEMORY.md', ...request.items],
+        links: entriesOf(request.items),
+        lines: request.items.flatMap((file) => fields(file, ({ key }) => key.toLowerCase() === 'pinned')),
+      };
     case 'edit-hook':
       return { lines: [{ file: request.at.file, first: request.at.line, last: request.at.line }] };
     case 'move-up':
       return {};
     case 'add-pointers':
-      return { grows: 'MEMORY.md' };
+      return { grows: ['MEMORY.md'] };
     case 'remove-links':
       return { links: request.items.map((at) => locateLink(store, at)) };
     case 'repoint-links':
@@ -134,14 +152,14 @@ function aimOf(store, request) {
       };
     case 'set-field':
       return {
-        grows: request.file,
+        grows: [request.file],
         lines: fields(request.file, ({ key }) => key.toLowerCase() === request.key),
         links: request.key === 'name' ? linksTo([request.file]).filter((link) => link.kind === 'wiki') : [],
       };
     case 'merge':
       return {
         removed: [request.from],
-        grows: request.into,
+        grows: [request.into],
         links: [...linksTo([request.from]), ...linksTo([request.into]).filter(isEntry)],
       };
     case 'delete': {

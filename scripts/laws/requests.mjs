@@ -60,6 +60,9 @@ function makers(store, { below, one, some }) {
     delete: () => ({ kind: 'delete', items: some(files), unlink: below(2) === 0 }),
     tidy: () => ({ kind: 'tidy', lines: 10 + below(20) }),
     fold: () => ({ kind: 'fold', items: some(files), title: one(WORDINGS) }),
+    archive: () => ({ kind: 'archive', items: some(files) }),
+    'bring-back': () => ({ kind: 'bring-back', items: some(files) }),
+    pin: () => ({ kind: 'pin', items: some(files), pinned: below(3) > 0 }),
     // It leaves nothing for the changes after it, so it is rare.
     'delete-all': () => (below(6) === 0 ? { kind: 'delete-all' } : undefined),
   };

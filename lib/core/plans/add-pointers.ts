@@ -15,6 +15,9 @@ import type { Requests } from './request.js';
 /** A heading under which a live memory would be misread. */
 const RETIRED = /\b(?:archived?|deprecated|obsolete|superseded|retired|old|done|completed|no longer)\b/i;
 
+export const CREATES_INDEX =
+  'This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.';
+
 export function planAddPointers(store: Store, request: Requests['add-pointers']): Plan {
   const index = store.listings.get(INDEX_FILE);
   const entry = entryWriter(index);
@@ -38,8 +41,6 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
   const label =
     additions.length === 1 ? `Add a pointer to ${wanted[0]?.file}` : `Add ${count(additions.length, 'pointer')}`;
   const partial = store.indexState === 'generated' && additions.length < store.notes.size;
-  const remark =
-    'This creates MEMORY.md. Once it exists, Claude Code no longer writes one that lists the other memories.';
   const planFor = (placed: typeof additions): Plan => {
     const groups = [...groupBy(placed, ({ offset }) => offset)];
     const splices = groups.map(([offset, group]) =>
@@ -49,7 +50,7 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
         group.map(({ line }) => line),
       ),
     );
-    return new Edits(store).splice(INDEX_FILE, splices).plan(label, partial ? [remark] : []);
+    return new Edits(store).splice(INDEX_FILE, splices).plan(label, partial ? [CREATES_INDEX] : []);
   };
 
   const plan = planFor(additions);
@@ -65,7 +66,7 @@ export function planAddPointers(store: Store, request: Requests['add-pointers'])
 }
 
 /** Left to itself, a pointer joins the section that holds most notes of its type, or else goes last. */
-function placer(
+export function placer(
   store: Store,
   index: Listing | undefined,
   section: Requests['add-pointers']['section'],

@@ -84,15 +84,18 @@ export class Edits {
     return this;
   }
 
-  plan(label: string, remarks: readonly string[] = []): Plan {
-    const changes = [...new Set([...this.#splices.keys(), ...this.#removed])].map((path): Change => {
+  changes(): Change[] {
+    return [...new Set([...this.#splices.keys(), ...this.#removed])].map((path): Change => {
       const source = path === INDEX_FILE && !this.#store.index ? null : editable(this.#store, path).source;
       const after = this.#removed.has(path)
         ? null
         : applySplices(source ?? sourceOf(''), this.#splices.get(path) ?? []);
       return { path, before: source && bytesOf(source), after };
     });
-    return planOf(label, changes, remarks);
+  }
+
+  plan(label: string, remarks: readonly string[] = []): Plan {
+    return planOf(label, this.changes(), remarks);
   }
 }
 

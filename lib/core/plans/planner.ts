@@ -1,11 +1,14 @@
 import type { Store } from '../memory/store.js';
 import { planFold, planTidy } from '../tidy/tidy.js';
 import { planAddPointers } from './add-pointers.js';
+import { planArchive } from './archive.js';
+import { planBringBack } from './bring-back.js';
 import { planDelete, planDeleteAll } from './delete-notes.js';
 import { planEditHook } from './edit-hook.js';
 import { planJoinEntries } from './join-entries.js';
 import { planMerge } from './merge-notes.js';
 import { planMoveUp } from './move-up.js';
+import { planPin } from './pin.js';
 import type { Circumstances, Plan } from './plan.js';
 import { planQuoteHeaders } from './quote-headers.js';
 import { planRedactSecrets } from './redact-secrets.js';
@@ -36,6 +39,9 @@ const PLANNERS: {
   'delete-all': planDeleteAll,
   tidy: planTidy,
   fold: planFold,
+  archive: planArchive,
+  'bring-back': planBringBack,
+  pin: planPin,
 };
 
 export function planChange<K extends EditKind>(

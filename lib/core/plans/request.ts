@@ -62,6 +62,9 @@ export interface Requests {
     readonly hubs?: readonly NamedHub[];
   };
   fold: NamedHub;
+  archive: { readonly items: readonly string[] };
+  'bring-back': { readonly items: readonly string[] };
+  pin: { readonly items: readonly string[]; readonly pinned: boolean };
   undo: { readonly id?: string };
 }
 
@@ -100,6 +103,9 @@ const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
     hubs: optional(listOf(namedHub)),
   }),
   fold: namedHub,
+  archive: objectOf({ items: listOf(text) }),
+  'bring-back': objectOf({ items: listOf(text) }),
+  pin: objectOf({ items: listOf(text), pinned: flag }),
   undo: objectOf({ id: optional(text) }),
 };
 

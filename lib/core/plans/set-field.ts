@@ -33,9 +33,11 @@ export function planSetField(store: Store, request: Requests['set-field']): Plan
   return edits.plan(`Set the ${key} of ${note.file}`);
 }
 
-function fieldSplices({ header, source, file }: Note, key: string, value: string): Splice[] {
+export function fieldSplices({ header, source, file }: Note, key: string, value: string | true): Splice[] {
   const { text } = source;
-  const line = `${key}: ${writeValue(value)}`;
+  const written = (inline: boolean): string =>
+    value === true ? 'true' : inline ? quoteValue(value) : writeValue(value);
+  const line = `${key}: ${written(false)}`;
   if (!header) {
     const name = key === 'name' ? [] : [`name: ${writeValue(stemOf(file))}`];
     return [insertLines(text, text.startsWith(BOM) ? 1 : 0, ['---', ...name, line, '---', ''])];
@@ -49,6 +51,6 @@ function fieldSplices({ header, source, file }: Note, key: string, value: string
   return fields.map(({ start, end, inline }) => ({
     start,
     end,
-    insert: ` ${inline ? quoteValue(value) : writeValue(value)}`,
+    insert: ` ${written(inline)}`,
   }));
 }
