@@ -83,7 +83,7 @@ export async function listSessions(opened: OpenStore): Promise<SessionList> {
 }
 
 /** Gives the store's own name for a path in a transcript, or null if the path leads elsewhere. */
-function storeFileFinder({ kind, dir, realDir }: StoreLocation): (path: string) => string | null {
+export function storeFileFinder({ kind, dir, realDir }: StoreLocation): (path: string) => string | null {
   const slashed = (path: string): string => posix.normalize(path.replaceAll('\\', '/'));
   // A copied home still names its old place, in which only the store's last folders are the same.
   const ending = kind === 'project' ? `/projects/${basename(dirname(dir))}/memory/` : null;

@@ -1,4 +1,4 @@
-import { lesson, type Memory, memory } from './sample.js';
+import { dayOf, lesson, type Memory, memory } from './sample.js';
 import { ORIGIN } from './storefront-sessions.js';
 
 /** Made up, and in pieces so that secret scanners pass over this file. */
@@ -15,7 +15,7 @@ const BUDGETS = `Enforced in CI on a throttled mid-range phone.
 
 Raising one needs the lead's approval. Pictures are the usual cause: see [[image-cdn]].`;
 
-export const PROJECT_AND_REFERENCE: readonly Memory[] = [
+export const projectAndReference = (now: number): Memory[] => [
   memory(
     'project_checkout_idempotency',
     1,
@@ -106,7 +106,7 @@ export const PROJECT_AND_REFERENCE: readonly Memory[] = [
     'project_flaky_e2e',
     15,
     'The two known causes of flaky Playwright runs',
-    'The consent banner covers the pay button on narrow viewports, and the 3-D Secure frame mounts late. Both have helpers in `e2e/helpers.ts`. Do not add retries or sleeps.',
+    'The consent banner covers the pay button on narrow viewports, and the 3-D Secure frame mounts late. Both have helpers in `e2e/helpers.ts`. Do not add retries or sleeps. The consent vendor promised a fix for next Thursday.',
   ),
   memory(
     'project_image_cdn',
@@ -121,7 +121,7 @@ export const PROJECT_AND_REFERENCE: readonly Memory[] = [
     lesson(
       'Nothing under checkout changes during the sale without two approvals.',
       'Those ten days bring a fifth of the year.',
-      'Queue the work on a branch.',
+      `Queue the work on a branch. The freeze ends on ${dayOf(now, 8)}.`,
     ),
     { name: 'peak-season' },
   ),

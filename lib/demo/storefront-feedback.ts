@@ -67,11 +67,7 @@ export const USER_AND_FEEDBACK: readonly Memory[] = [
     'feedback_no_summaries',
     73,
     'No recap at the end of a reply',
-    lesson(
-      'End when the work is done, without listing what changed.',
-      '"I can read the diff."',
-      'Mention only what the diff cannot show: a surprise, a skipped step or an open question.',
-    ),
+    'End when the work is done, without listing what changed.',
   ),
   memory(
     'feedback_ask_before_deps',
@@ -139,7 +135,7 @@ export const USER_AND_FEEDBACK: readonly Memory[] = [
   memory(
     'feedback_copy_in_messages',
     33,
-    'All visible text goes through the message catalogue',
+    'Every visible string goes through the messages file',
     lesson(
       'No string literals in JSX, alt text included.',
       'German shoppers saw an English error at the payment step for two weeks.',

@@ -1,6 +1,6 @@
 // The showcase: a store that has outgrown its index and gathered the usual faults.
 import type { SampleProject } from './sample.js';
-import { PROJECT_AND_REFERENCE } from './storefront-facts.js';
+import { projectAndReference } from './storefront-facts.js';
 import { USER_AND_FEEDBACK } from './storefront-feedback.js';
 import { statusSections } from './storefront-log.js';
 import { SESSIONS } from './storefront-sessions.js';
@@ -88,7 +88,7 @@ export function storefront(now: number): SampleProject {
     ],
     store: {
       index: [TOP, ...statusSections(now), BOTTOM],
-      memories: [...USER_AND_FEEDBACK, ...PROJECT_AND_REFERENCE],
+      memories: [...USER_AND_FEEDBACK, ...projectAndReference(now)],
       plain: {
         'on-call.md': [
           '# On-call',

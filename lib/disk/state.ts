@@ -6,7 +6,7 @@ import { type Host, stateDir } from './host.js';
 export const STATE_VERSION = 1;
 
 /** Each is `<name>.json` in the state folder: `{ version, stores: { <store id>: … } }`. */
-export type StateName = 'remembered-paths' | 'dismissed';
+export type StateName = 'remembered-paths' | 'dismissed' | 'review';
 
 export function stateFile(host: Host, name: StateName): string {
   return join(stateDir(host), `${name}.json`);
@@ -18,7 +18,7 @@ export function parseState(text: string): Map<string, unknown> | null {
   return json?.version === STATE_VERSION && isRecord(json.stores) ? new Map(Object.entries(json.stores)) : null;
 }
 
-function readState(host: Host, name: StateName): Map<string, unknown> {
+export function readState(host: Host, name: StateName): Map<string, unknown> {
   return parseState(readTextOrNull(stateFile(host, name)) ?? '') ?? new Map();
 }
 

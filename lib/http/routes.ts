@@ -93,7 +93,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ...toolsRoutes(workspace),
     ...checkpointsRoutes(workspace, previews),
     ...acrossRoutes(workspace, previews),
-    ...reviewRoutes(workspace, previews),
+    ...reviewRoutes(workspace),
   ]);
 }
 

@@ -11,7 +11,7 @@ import { meterBar } from '../widgets/meter.js';
 import { windowList } from '../widgets/window-list.js';
 import { REACH } from '../wording.js';
 import { arrange, ORDERS, plainText, type Row, titleOf } from './memory-rows.js';
-
+import { coverage, type Readings, watchRecall } from './recall.js';
 import { selectionActions } from './selection-actions.js';
 
 const UNTYPED = 'no type';
@@ -24,8 +24,10 @@ export function memoryListView(first: Context): View {
   let rows: Row[] = [];
   let visible: MemorySummary[] = [];
   let revealed: string | null = null;
+  let readings = watchRecall(first, 'list', onReadings);
 
   const filters = h('div', { class: 'filters' });
+  const covered = h('p', { class: 'recall-window figure' });
   const indexRow = h('div');
   const footer = h('div', { class: 'list-footer' });
   const list = windowList(drawRow);
@@ -33,10 +35,16 @@ export function memoryListView(first: Context): View {
     'section',
     { class: 'memory-list', 'aria-label': 'Memories' },
     filters,
+    covered,
     indexRow,
     list.element,
     footer,
   );
+
+  function onReadings(fresh: Readings): void {
+    readings = fresh;
+    if (ORDERS[choices.order]?.isByReads) draw();
+  }
 
   function draw(): void {
     const { memories, meter, id } = context.store;
@@ -47,7 +55,9 @@ export function memoryListView(first: Context): View {
     const matching = (types.get(choices.type) ?? memories).filter(
       (memory) => !choices.reach || memory.reach === choices.reach,
     );
-    rows = arrange(matching, ORDERS[choices.order]);
+    rows = arrange(matching, ORDERS[choices.order], readings);
+    covered.hidden = !ORDERS[choices.order]?.isByReads;
+    fill(covered, readings.problem ?? coverage(readings.recall));
     visible = rows.filter((row) => 'file' in row);
     // What a filter hides must not be deleted unseen.
     const files = new Set(visible.map((memory) => memory.file));
@@ -198,7 +208,11 @@ export function memoryListView(first: Context): View {
           h('span', { class: 'muted' }, plainText(row.hook ?? row.description ?? '')),
         ),
         row.reach !== 'loaded' && reachTag(row.reach),
-        h('span', { class: 'figure' }, ORDERS[choices.order]?.figure?.(row) ?? (row.isHub ? 'hub' : row.type)),
+        h(
+          'span',
+          { class: 'figure' },
+          ORDERS[choices.order]?.figure?.(row, readings) ?? (row.isHub ? 'hub' : row.type),
+        ),
       ),
     );
   }
@@ -223,6 +237,7 @@ export function memoryListView(first: Context): View {
     onKey: step,
     update(next) {
       context = next;
+      readings = watchRecall(next, 'list', onReadings);
       Object.assign(choices, listChoices());
       draw();
       showListChoices(choices);

@@ -7,6 +7,7 @@ import { fileHref, segmentHref } from '../route.js';
 import { facts, reachTag } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { ago, day, REACH } from '../wording.js';
+import { readsFact } from './recall.js';
 
 /** Shown in their own way, or of no interest to a reader. */
 const SPECIAL_KEYS = new Set(['description', 'type', 'originsessionid', 'node_type']);
@@ -29,6 +30,7 @@ export function noteFacts(context: Context, memory: MemorySummary, view: FileVie
       ],
     ],
     ['Modified', [`${day(memory.date)}, ${ago(memory.date)}`, h('span', { class: 'muted' }, ` · ${source}`)]],
+    ['Read', readsFact(context, memory.file)],
     view.origin && ['Written in', originText(context, view.origin)],
     [
       'File',

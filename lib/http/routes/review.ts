@@ -1,7 +1,24 @@
-import type { Previews } from '../../actions/previews.js';
-import type { Workspace } from '../../actions/workspace.js';
-import type { Routes } from '../route.js';
+import { RECALL_PATIENCE_MS, traceRecall } from '../../actions/recall.js';
+import { finishReview, type KeepRequest, keepNote, reviewQueue } from '../../actions/review.js';
+import type { OpenStore, Workspace } from '../../actions/workspace.js';
+import { flag, listOf, objectOf, text } from '../../core/shape.js';
+import type { Route, Routes } from '../route.js';
 
-export function reviewRoutes(_workspace: Workspace, _previews: Previews): Routes {
-  return [];
+const keepBody = objectOf<KeepRequest>({ file: text, version: text, reasons: listOf(text), kept: flag });
+
+export function reviewRoutes(workspace: Workspace): Routes {
+  const route = (
+    method: Route['method'],
+    name: string,
+    answer: (opened: OpenStore, body: unknown) => Promise<unknown>,
+  ): Routes[number] => [
+    `/api/stores/:id/${name}`,
+    { method, handle: async ({ id, body }) => (await answer(await workspace.openById(id), body)) ?? {} },
+  ];
+  return [
+    route('GET', 'recall', async (opened) => (await traceRecall(opened, RECALL_PATIENCE_MS)).recall),
+    route('GET', 'review', (opened) => reviewQueue(opened, RECALL_PATIENCE_MS)),
+    route('POST', 'review-keep', (opened, body) => keepNote(opened, keepBody(body, 'body'))),
+    route('POST', 'review-finish', finishReview),
+  ];
 }

@@ -1,0 +1,13 @@
+import { DAY_MS } from '../environment/session-days.js';
+import { isPinned } from '../tidy/standing.js';
+import { type Detector, typeOf, writtenMs } from './reason.js';
+
+const OLD_DAYS = 90;
+
+export const oldProject: Detector =
+  ({ now }) =>
+  (note) => {
+    const days = Math.floor((now - writtenMs(note)) / DAY_MS);
+    if (typeOf(note) !== 'project' || days < OLD_DAYS || isPinned(note)) return [];
+    return [{ message: `Unchanged for ${days} days. Project notes describe work in hand, which may have moved on.` }];
+  };

@@ -1,0 +1,60 @@
+import type { Instruction } from '../loading/chain.js';
+import type { Note } from '../memory/note.js';
+import { NOTE_TYPES, stemOf, withoutTypePrefix } from '../memory/paths.js';
+import type { Store } from '../memory/store.js';
+import type { Range } from '../text/lines.js';
+import type { Recall, Span } from './recall.js';
+
+/** In the order of the queue: what may mislead Claude comes before what only takes up room. */
+export const REASON_TITLES = {
+  'passed-date': 'Date has passed',
+  'relative-date': 'Relative date',
+  'near-duplicate': 'Near-duplicate',
+  'repeats-instructions': 'Repeats instructions',
+  'no-rationale': 'No Why or How',
+  'old-project': 'Old project note',
+  unread: 'Not read',
+} as const;
+
+export type ReasonKind = keyof typeof REASON_TITLES;
+
+/** What a detector says of one note. Its words are masked. */
+export interface Doubt {
+  readonly message: string;
+  /** What tells this doubt from another of its kind. Keeping a note settles only the subjects that were shown. */
+  readonly subject?: string;
+  /** Places in the note's text. */
+  readonly evidence?: readonly Range[];
+  /** The note that it resembles. */
+  readonly twin?: string;
+  /** The instruction that it repeats. */
+  readonly quote?: { readonly path: string; readonly line: number; readonly text: string };
+}
+
+export interface Scene {
+  readonly store: Store;
+  readonly now: number;
+  readonly recall: Recall;
+  /** Of each session that could have read the store. */
+  readonly sessions: readonly Span[];
+  readonly instructions: readonly Pick<Instruction, 'path' | 'source'>[];
+}
+
+/** Prepares once for the store, and is then asked about each note. */
+export type Detector = (scene: Scene) => (note: Note) => Doubt[];
+
+/** The latest that the note can have been written. */
+export function writtenMs(note: Note): number {
+  return note.modifiedMs ?? note.mtimeMs;
+}
+
+/** From the header, or else from a file name such as `feedback_tests.md`. */
+export function typeOf({ type, file }: Note): string | undefined {
+  const stem = stemOf(file).toLowerCase();
+  const isPrefixed = withoutTypePrefix(stem) !== stem;
+  return type?.toLowerCase() ?? NOTE_TYPES.find((known) => isPrefixed && stem.startsWith(known));
+}
+
+export function isoDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
