@@ -4,10 +4,10 @@ import type { Exclude, InstructionFacts } from '../core/environment/instruction-
 import { type Chain, isMarkdown, type Nested, type Reached } from '../core/loading/chain.js';
 import type { SettingsLayer } from '../core/loading/settings.js';
 import { UNSEARCHED_FOLDERS } from '../core/rules/stale-path.js';
+import { excludeMatcher } from '../disk/exclude-matcher.js';
 import { entriesOf, isFolder, isWithin, readTextOrNull, realPath, statOrNull } from '../disk/files.js';
 import { checkoutOf } from '../disk/git.js';
 import { configDir } from '../disk/host.js';
-import { excludeMatcher } from '../disk/instruction-loader.js';
 import { readChain, SessionFiles } from '../disk/instructions.js';
 import { listProjectFiles } from '../disk/project-files.js';
 import { placeAt } from '../disk/projects.js';
@@ -34,7 +34,9 @@ export function surveyInstructions(viewpoint: Viewpoint, isThorough: boolean): I
   const session = new SessionFiles(host, place, layers);
   const launched = session.launch();
 
-  const top = place && isThorough ? (checkoutOf(place.cwd) ?? place.cwd) : null;
+  // A home is no project, even where it is a repository of dotfiles, and walking it would take in all the others.
+  const tops = place && isThorough ? [checkoutOf(place.cwd) ?? place.cwd, place.cwd] : [];
+  const top = tops.find((folder) => !isWithin(folder, realPath(host.home))) ?? null;
   const files = top === null ? null : listProjectFiles(top);
   const folders = top === null ? null : files && instructionFolders(top, files);
   const isBelow = (folder: string): boolean => place !== null && folder !== place.cwd && isWithin(place.cwd, folder);

@@ -27,14 +27,14 @@ function escaped(text: string): string {
 
 /** One file, with no script and nothing fetched. */
 export function contextHtml(report: ContextReport, footer: string): string {
-  const { headline, total, atLaunch, noIndex, later, omitted } = report;
+  const { headline, total, atLaunch, notes, later, omitted } = report;
   const slices = atLaunch.map(
     ({ name, tokens }) => `<div style="flex: ${tokens}" title="${escaped(name)}: ${formatNumber(tokens)}"></div>`,
   );
   const body = [
     `<h1>${escaped(headline)}</h1>`,
     ...(total > 0 ? [`<div class="stack" aria-hidden="true">${slices.join('')}</div>`, table(atLaunch, total)] : []),
-    ...(noIndex ? [`<p class="muted">${escaped(noIndex)}</p>`] : []),
+    ...notes.map((note) => `<p class="muted">${escaped(note)}</p>`),
     ...later.map(({ title, rows }) => `<h2>${escaped(title)}</h2>${rows.length > 0 ? table(rows, null) : ''}`),
     ...(omitted.length > 0 ? ['<h2>Not loaded</h2>', list(omitted.map(({ name, why }) => remarked(name, why)))] : []),
     '<h2>Findings</h2>',

@@ -2,7 +2,7 @@ import type { SessionContext } from '../actions/context.js';
 import type { EnvironmentFinding } from '../core/environment/finding.js';
 import { nameFrom } from '../core/environment/instruction-facts.js';
 import { instructionRows } from '../core/environment/instruction-rows.js';
-import type { InstructionRow, InstructionsView } from '../core/environment/instructions.js';
+import { type InstructionRow, type InstructionsView, NOT_SEARCHED } from '../core/environment/instructions.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { shortPath } from '../core/text/phrases.js';
 import { count, formatNumber, shorten } from '../core/text/words.js';
@@ -20,8 +20,8 @@ export interface ContextReport {
   readonly headline: string;
   readonly total: number;
   readonly atLaunch: readonly BudgetRow[];
-  /** Why no index is among them. */
-  readonly noIndex: string | null;
+  /** Why there is no index among them, or no list of subfolders' files. */
+  readonly notes: readonly string[];
   readonly later: readonly { readonly title: string; readonly rows: readonly BudgetRow[] }[];
   readonly omitted: readonly { readonly name: string; readonly why: string }[];
   readonly findings: readonly EnvironmentFinding[];
@@ -64,7 +64,7 @@ export function contextReport(
     headline: `A session in ${shortPath(cwd, home)} starts with an estimated ${count(view.tokens, 'token')} of instructions and memory`,
     total: view.tokens,
     atLaunch: [...rowsOf(view.atLaunch), ...index],
-    noIndex: view.index ? null : whyNoIndex,
+    notes: [...(view.index ? [] : [whyNoIndex]), ...(view.nested ? [] : [NOT_SEARCHED])],
     later: [...waiting.filter(({ rows }) => rows.length > 0), ...(read === undefined ? [] : [tried])],
     omitted: view.omitted.map(({ path, why }) => ({ name: maskSecrets(nameOf(path)), why })),
     findings,

@@ -70,7 +70,7 @@ function writePage(host: Host, typed: string, report: ContextReport): void {
   tell(`Wrote ${file}.`);
 }
 
-function printReport({ headline, total, atLaunch, noIndex, later, omitted, findings, nameOf }: ContextReport): void {
+function printReport({ headline, total, atLaunch, notes, later, omitted, findings, nameOf }: ContextReport): void {
   const heading = (text: string): void => {
     print();
     print(styled('bold', text));
@@ -82,7 +82,7 @@ function printReport({ headline, total, atLaunch, noIndex, later, omitted, findi
   };
   print(styled('bold', headline));
   for (const each of atLaunch) row(each, true);
-  if (noIndex) print(styled('dim', `  ${noIndex}`));
+  for (const note of notes) print(styled('dim', `  ${note}`));
   for (const { title, rows } of later) {
     heading(title);
     for (const each of rows) row(each, false);

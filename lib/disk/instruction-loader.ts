@@ -1,6 +1,5 @@
 import { lstatSync, opendirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import { memoise } from '../core/collections.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
 import {
@@ -16,6 +15,7 @@ import {
 } from '../core/loading/chain.js';
 import { importIntent, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
 import { formatBytes } from '../core/text/words.js';
+import { excludeMatcher } from './exclude-matcher.js';
 import { causeOf, isFolder, isWithin, readBytes, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
@@ -38,16 +38,6 @@ interface Way {
 const BROKEN_LINK = 'it is a link that leads nowhere';
 
 const linesOfMentions = memoise(({ source }: Instruction) => mentionLines(source));
-
-/** One `claudeMdExcludes` glob, against absolute paths. */
-export function excludeMatcher(pattern: string): (path: string) => boolean {
-  try {
-    const matches = picomatch(pattern, { dot: true });
-    return (path) => matches(path.replaceAll('\\', '/'));
-  } catch {
-    return () => false;
-  }
-}
 
 /** Reads instruction files with their imports. It remembers what it has read, since a file loads only once. */
 export class InstructionLoader {

@@ -106,3 +106,25 @@ test('the report has the page’s lists: globs as written, subfolders and what i
   assert.match(stdout, /in their folder is read\n.*web\/CLAUDE\.md/);
   assert.match(stdout, /Not loaded\n {2}old\/CLAUDE\.md {2}claudeMdExcludes matches it/);
 });
+
+test('an exclude that would backtrack for years is given up, and other long ones still match', () => {
+  const name = 'a'.repeat(80);
+  const context = project({
+    'app/.claude/settings.json': JSON.stringify({ claudeMdExcludes: [`**/${'*a'.repeat(20)}*b`, '**/*o*l*d*.md'] }),
+    'app/CLAUDE.md': `@${name} @old.md`,
+    [`app/${name}`]: 'loads',
+    'app/old.md': 'does not',
+  });
+  assert.deepEqual(
+    context('--json').json.instructions.map(({ path }) => path.split(/[\\/]/).at(-1)),
+    ['CLAUDE.md', name],
+  );
+});
+
+test('the home is not walked, even as a repository, and a project inside it still is', () => {
+  const context = project({ '.git/HEAD': '', 'app/web/CLAUDE.md': '@gone.md' });
+  assert.match(context().stdout, /web\/CLAUDE\.md/);
+  const { stdout } = context('..');
+  assert.match(stdout, /Subfolders were not searched/);
+  assert.doesNotMatch(stdout, /web\/CLAUDE\.md/);
+});

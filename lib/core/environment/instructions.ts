@@ -36,7 +36,7 @@ export interface InstructionsView {
   /** An estimate for `atLaunch` and `index`. */
   readonly tokens: number;
   readonly scoped: readonly InstructionRow[];
-  /** Null where the project has too many files to search. */
+  /** Null where the subfolders were not searched. */
   readonly nested: readonly InstructionRow[] | null;
   readonly omitted: readonly OmittedRow[];
   readonly findings: readonly EnvironmentFinding[];
@@ -49,6 +49,9 @@ export interface Triggered {
   readonly exists: boolean;
   readonly files: readonly InstructionRow[];
 }
+
+export const NOT_SEARCHED =
+  'Subfolders were not searched for instructions: this folder holds the home, or too many files.';
 
 export function tokensOf(rows: readonly InstructionRow[]): number {
   return rows.reduce((sum, { tokens }) => sum + tokens, 0);

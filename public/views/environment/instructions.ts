@@ -1,6 +1,11 @@
 import type { FileView } from '../../../lib/core/api.js';
 import type { EnvironmentFinding } from '../../../lib/core/environment/finding.js';
-import { type InstructionsView, type Triggered, tokensOf } from '../../../lib/core/environment/instructions.js';
+import {
+  type InstructionsView,
+  NOT_SEARCHED,
+  type Triggered,
+  tokensOf,
+} from '../../../lib/core/environment/instructions.js';
 import { messageOf } from '../../../lib/core/errors.js';
 import { count } from '../../../lib/core/text/words.js';
 import { type Child, h } from '../../dom.js';
@@ -136,7 +141,7 @@ function laterCard(page: InstructionPage): Child {
       { class: 'padded' },
       h('header', null, h('h2', null, 'Loaded on reading a file'), h('p', { class: 'muted' }, lead)),
       cwd && pathForm(page, { parameter: 'read', label: 'Try a file', action: 'Try', placeholder: 'src/app/page.tsx' }),
-      !nested && notice('advice', 'This project has too many files to search for subfolders’ instructions.'),
+      !nested && notice('advice', NOT_SEARCHED),
     ),
     h('div', { class: 'triggered', role: 'status' }, triggeredRows(page)),
     group('Rules with paths', scoped),
