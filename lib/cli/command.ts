@@ -11,7 +11,9 @@ export interface Flag {
 export interface Arguments {
   readonly words: readonly string[];
   has(flag: string): boolean;
+  /** The last one given. */
   value(flag: string): string | undefined;
+  values(flag: string): readonly string[];
 }
 
 export interface Command {
@@ -54,7 +56,7 @@ export function parseArguments(argv: readonly string[], flags: Readonly<Record<s
   const args = argv.map((word) => (DASHED_WORD.test(word) ? SHIELD + word : word));
   const { tokens } = parseArgs({ args, options, strict: false, allowPositionals: true, tokens: true });
   const words: string[] = [];
-  const values = new Map<string, string | undefined>();
+  const values = new Map<string, string[]>();
   for (const token of tokens) {
     if (token.kind === 'positional') words.push(token.value.replace(SHIELD, ''));
     if (token.kind !== 'option') continue;
@@ -68,9 +70,14 @@ export function parseArguments(argv: readonly string[], flags: Readonly<Record<s
     if (flag.value && isMissing)
       throw new Refusal('bad-input', `${token.rawName} needs a value: ${token.rawName} ${flag.value}.`);
     if (!flag.value && token.value !== undefined) throw new Refusal('bad-input', `${token.rawName} takes no value.`);
-    values.set(token.name, token.value?.replace(SHIELD, ''));
+    values.set(token.name, (values.get(token.name) ?? []).concat(token.value?.replace(SHIELD, '') ?? []));
   }
-  return { words, has: (flag) => values.has(flag), value: (flag) => values.get(flag) };
+  return {
+    words,
+    has: (flag) => values.has(flag),
+    value: (flag) => values.get(flag)?.at(-1),
+    values: (flag) => values.get(flag) ?? [],
+  };
 }
 
 export function wholeNumber(args: Arguments, flag: string, least: number, most: number): number | undefined {

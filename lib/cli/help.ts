@@ -8,7 +8,8 @@ function printRows(title: string, rows: readonly (readonly [string, string])[]):
   if (rows.length === 0) return;
   print();
   print(styled('bold', title));
-  for (const [left, right] of rows) print(`  ${left.padEnd(22)}${right}`);
+  const width = Math.max(20, ...rows.map(([left]) => left.trimEnd().length));
+  for (const [left, right] of rows) print(`  ${left.trimEnd().padEnd(width)}  ${right}`);
 }
 
 function printFlags(title: string, flags: Readonly<Record<string, Flag>>): void {

@@ -44,8 +44,7 @@ export async function runWrite<T>(args: Arguments, opened: Journalled, write: Wr
     else tell('Dry run: nothing was written.');
     return EXIT.fine;
   }
-  if (mustAsk && !canAsk())
-    throw new Refusal('bad-input', 'There is no terminal to ask on, so nothing was written. Add --yes to apply this.');
+  if (mustAsk) assertCanAsk();
   if (mustAsk && !(await confirm('Apply?'))) {
     if (json) printJson(write.declined);
     tell('Nothing was written.');
@@ -56,6 +55,11 @@ export async function runWrite<T>(args: Arguments, opened: Journalled, write: Wr
   if (json) printJson(result);
   else tell(styled('green', 'Done.'), ` ${write.done(result)}`);
   return EXIT.fine;
+}
+
+export function assertCanAsk(): void {
+  if (!canAsk())
+    throw new Refusal('bad-input', 'There is no terminal to ask on, so nothing was written. Add --yes to apply this.');
 }
 
 export function runChange(args: Arguments, opened: OpenStore, request: ChangeRequest): Promise<number> {
@@ -92,9 +96,8 @@ export function runGlobalChange(args: Arguments, opened: OpenGlobal, request: Gl
   });
 }
 
-function undoHint(args: Arguments, id: string): string {
+export function undoHint(args: Arguments, id: string, store = args.words[0] ?? ''): string {
   const root = args.value('root');
-  const [store = ''] = args.words;
   const options = root ? ['--root', root] : [];
   const words = /^-(?:-|.$)/.test(store) ? [...options, '--', store, id] : [store, id, ...options];
   const quoted = words.map((word) =>
