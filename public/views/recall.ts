@@ -53,7 +53,8 @@ export function coverage(recall: Omit<Recall, 'reads'> | null): string {
   const { window, unreadable } = recall;
   const gaps = unreadable > 0 ? `; ${count(unreadable, 'transcript')} could not be read` : '';
   if (!window) return `No transcripts, so reads are unknown${gaps}`;
-  const days = [...new Set([day(window.since), day(window.until)])].join(' to ');
+  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+  const days = dates.formatRange(new Date(window.since), new Date(window.until));
   return `Transcripts cover ${days} (${count(window.sessions, 'session')})${gaps}`;
 }
 

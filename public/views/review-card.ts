@@ -4,6 +4,7 @@ import type { Reason, ReviewItem } from '../../lib/core/review/queue.js';
 import { REASON_TITLES } from '../../lib/core/review/reason.js';
 import { markRanges, type Range, sliceOf, splitLines } from '../../lib/core/text/lines.js';
 import { pathFrom } from '../../lib/core/text/phrases.js';
+import { fingerprint } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
 import type { Context } from '../context.js';
 import { type Child, classes, h } from '../dom.js';
@@ -14,17 +15,19 @@ import { ago } from '../wording.js';
 import { plainText, titleOf } from './memory-rows.js';
 
 const FIRST_LINES = 400;
+const STYLED = /\*\*([^*]{1,300})\*\*|`[^`]{1,300}`/g;
 const DESCRIPTION = /^\s*description:\s*/;
 
 /** The reasons, then the note with its evidence marked, beside any note that it resembles. */
-export async function reviewCard(context: Context, { file, reasons }: ReviewItem): Promise<Child> {
+export async function reviewCard(context: Context, { file, version, reasons }: ReviewItem): Promise<Child> {
   const read = (path: string): Promise<FileView> => api.file(context.store.id, path);
   const [view, twins] = await Promise.all([
     read(file),
     Promise.all(reasons.flatMap(({ twin }) => twin ?? []).map(read)),
   ]);
   const evidence = [
-    ...reasons.flatMap((reason) => reason.evidence ?? []),
+    // In a text that has just changed, the old places would mark the wrong words.
+    ...(fingerprint(view.text) === version ? reasons.flatMap((reason) => reason.evidence ?? []) : []),
     ...twins.flatMap((twin) => sharedWording(view.text, view.bodyStart, twin.text)),
   ];
   const others = twins.map((twin) => notePane(context, twin, sharedWording(twin.text, twin.bodyStart, view.text)));
@@ -60,13 +63,8 @@ function notePane({ store }: Context, { file, text, bodyStart }: FileView, evide
     const label = DESCRIPTION.exec(sliceOf(text, line));
     return label ? [{ start: line.start + label[0].length, end: line.end }] : [];
   });
-  const drawLine = ({ start, end }: Range): HTMLElement => {
-    const within = marks
-      .filter((mark) => mark.start < end && mark.end > start)
-      .map((mark) => ({ start: Math.max(mark.start - start, 0), end: Math.min(mark.end, end) - start }));
-    const pieces = markRanges(text.slice(start, end), within, (part) => h('mark', null, part));
-    return h('div', { class: classes('review-line', start < bodyStart && 'muted') }, pieces);
-  };
+  const drawLine = (line: Range): HTMLElement =>
+    h('div', { class: classes('review-line', line.start < bodyStart && 'muted') }, styled(text, line, marks));
   return h(
     'article',
     { class: 'card padded', 'aria-label': file },
@@ -79,6 +77,27 @@ function notePane({ store }: Context, { file, text, bodyStart }: FileView, evide
     ),
     h('div', { class: 'review-text' }, paged(lines, FIRST_LINES, drawLine)),
   );
+}
+
+/** Only bold and code are formatted, so that the evidence can be marked by its place in the source. */
+function styled(text: string, line: Range, marks: readonly Range[]): Child {
+  const marked = (start: number, end: number): Child => {
+    const within = marks
+      .filter((mark) => mark.start < end && mark.end > start)
+      .map((mark) => ({ start: Math.max(mark.start - start, 0), end: Math.min(mark.end, end) - start }));
+    return markRanges(text.slice(start, end), within, (part) => h('mark', null, part));
+  };
+  const pieces: Child[] = [];
+  let at = line.start;
+  for (const { 0: whole, 1: bold, index } of sliceOf(text, line).matchAll(STYLED)) {
+    const [start, fence] = [line.start + index, bold ? 2 : 1];
+    pieces.push(
+      marked(at, start),
+      h(bold ? 'strong' : 'code', null, marked(start + fence, start + whole.length - fence)),
+    );
+    at = start + whole.length;
+  }
+  return [pieces, marked(at, line.end)];
 }
 
 function tags({ type, reach, date }: MemorySummary): Child {

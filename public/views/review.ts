@@ -47,6 +47,7 @@ export function reviewView(first: Context): View {
     const mine = ++turn;
     try {
       await writes;
+      if (mine !== turn) return;
       const fresh = await call<Review>(`${storePath(context.store.id)}/review`);
       if (mine !== turn) return;
       review = fresh;

@@ -11,7 +11,7 @@ function labelled(names: string): RegExp {
 }
 
 const WHY = labelled(
-  'why|reasons?|rationale|почему|зачем|причина|warum|pourquoi|por qu[eéê]|理由|なぜ|为什么|原因|이유',
+  'why|what went wrong|reasons?|rationale|почему|зачем|причина|warum|pourquoi|por qu[eéê]|理由|なぜ|为什么|原因|이유',
 );
 const HOW = labelled(
   'how|when to apply|apply|как применять|anwendung|comment appliquer|c[oó]mo aplicar|適用|如何应用|应用|적용',

@@ -13,7 +13,7 @@ const PLAN =
 const LIMIT = /\b(?:by|until|till|through)\s(?:the\s)?(?:end of\s)?(?:[a-z]+day,?\s)?\**$/i;
 const OVER = /\b(?:was|were|had|did|met|missed|done|completed|finished|shipped|resolved|as of|since)\b/i;
 const PAST_TENSE =
-  /\b(?!(?:block|paus|need|requir|disabl|postpon|deferr|extend|embargo)ed)[a-z]{2,}[^e\W]ed\b|\b(?:ran|took|went|made|built|broke|became|got)\b/i;
+  /\b(?!(?:block|paus|need|requir|disabl|postpon|deferr|extend|embargo)ed)[a-z]+[^e\W]ed\b|\b(?:ran|took|went|made|built|broke|became|got)\b/i;
 const RECURRING = /\b(?:every|each|annual|annually|yearly)\b/i;
 /** The writer's day can differ from UTC's. */
 const ZONE_MS = DAY_MS;

@@ -1,15 +1,22 @@
-import { addTo, memoise } from '../collections.js';
+import { addTo } from '../collections.js';
 import type { Note } from '../memory/note.js';
 import { maskSecrets } from '../memory/secrets.js';
 import { topicWords } from '../memory/topic-words.js';
 import { sliceOf } from '../text/lines.js';
-import { oneLine, shorten, similarity } from '../text/words.js';
-import type { Detector } from './reason.js';
+import { fingerprint, oneLine, shorten, similarity } from '../text/words.js';
+import type { Detector, Doubt, Scene } from './reason.js';
 import { type Sentence, sentencesOf, splitSentences } from './sentences.js';
 
 interface Claim extends Sentence {
   readonly stems: ReadonlySet<string>;
 }
+
+interface Rule extends Claim {
+  readonly path: string;
+  readonly source: string;
+}
+
+type RulesByStem = ReadonlyMap<string, readonly Rule[]>;
 
 const LEAST_WORDS = 3;
 const LEAST_SIMILARITY = 0.65;
@@ -24,46 +31,65 @@ function claimsIn(text: string, sentences: readonly Sentence[]): Claim[] {
     .filter(({ stems }) => stems.size >= LEAST_WORDS);
 }
 
-const claimsOf = memoise((note: Note) => claimsIn(note.source.text, sentencesOf(note).slice(0, MAX_CLAIMS)));
+/** The queue is built again after every decision, so a verdict is kept until the note or the instructions change. */
+const verdicts = new WeakMap<Note, { readonly against: string; readonly doubts: Doubt[] }>();
 
-/** A note repeats an instruction if its description or opening does, or half of it. One shared aside is not enough. */
 export const repeatsInstructions: Detector = ({ instructions }) => {
-  const byStem = new Map<string, (Claim & { path: string; source: string })[]>();
+  const against = fingerprint(instructions.map(({ path, source }) => `${path}\0${source}`).join('\0'));
+  let rules: RulesByStem | undefined;
+  return (note) => {
+    const known = verdicts.get(note);
+    if (known?.against === against) return known.doubts;
+    rules ??= rulesOf(instructions);
+    const doubts = rules.size > 0 ? judge(note, rules) : [];
+    verdicts.set(note, { against, doubts });
+    return doubts;
+  };
+};
+
+function rulesOf(instructions: Scene['instructions']): RulesByStem {
+  const byStem = new Map<string, Rule[]>();
   for (const { path, source } of instructions) {
     for (const claim of claimsIn(source, splitSentences(source))) {
       const rule = { ...claim, path, source };
       for (const stem of claim.stems) addTo(byStem, stem, rule);
     }
   }
-  const closestTo = ({ stems }: Claim) => {
-    const holders = [...stems].map((stem) => byStem.get(stem) ?? []).filter(({ length }) => length <= MAX_SPREAD);
-    return [...new Set(holders.flat())]
-      .map((rule) => ({ rule, score: similarity(stems, rule.stems) }))
-      .filter(
-        ({ rule, score }) =>
-          score >= LEAST_SIMILARITY && Math.round((score * (stems.size + rule.stems.size)) / 2) >= LEAST_WORDS,
-      )
-      .sort((a, b) => b.score - a.score)[0]?.rule;
-  };
+  return byStem;
+}
 
-  return (note) => {
-    const claims = byStem.size > 0 ? claimsOf(note) : [];
-    const opening = claims.find(({ role }) => role === 'body');
-    const repeats = claims.flatMap((claim) => {
-      const rule = closestTo(claim);
-      return rule ? { claim, rule } : [];
-    });
-    const main = repeats.find(({ claim }) => claim.role === 'description' || claim === opening);
-    const rule = (main ?? (repeats.length * 2 >= claims.length ? repeats[0] : undefined))?.rule;
-    if (!rule) return [];
-    const text = shorten(oneLine(maskSecrets(sliceOf(rule.source, rule))).replace(/^[-*+] /, ''), 300);
-    return [
-      {
-        message: 'An instruction file already says much the same. Check that the two agree.',
-        subject: rule.path,
-        evidence: repeats.map(({ claim: { start, end } }) => ({ start, end })),
-        quote: { path: rule.path, line: rule.line, text },
-      },
-    ];
-  };
-};
+function closestTo({ stems }: Claim, rules: RulesByStem): Rule | undefined {
+  const meetings = new Map<Rule, number>();
+  for (const stem of stems) {
+    const holders = rules.get(stem) ?? [];
+    if (holders.length <= MAX_SPREAD) for (const rule of holders) meetings.set(rule, (meetings.get(rule) ?? 0) + 1);
+  }
+  let best: { rule?: Rule; score: number } = { score: LEAST_SIMILARITY };
+  for (const [rule, times] of meetings) {
+    const score = times >= LEAST_WORDS ? similarity(stems, rule.stems) : 0;
+    if (score > best.score) best = { rule, score };
+  }
+  return best.rule;
+}
+
+/** A note repeats an instruction if its description or opening does, or half of it. One shared aside is not enough. */
+function judge(note: Note, rules: RulesByStem): Doubt[] {
+  const claims = claimsIn(note.source.text, sentencesOf(note).slice(0, MAX_CLAIMS));
+  const opening = claims.find(({ role }) => role === 'body');
+  const repeats = claims.flatMap((claim) => {
+    const rule = closestTo(claim, rules);
+    return rule ? { claim, rule } : [];
+  });
+  const main = repeats.find(({ claim }) => claim.role === 'description' || claim === opening);
+  const rule = (main ?? (repeats.length * 2 >= claims.length ? repeats[0] : undefined))?.rule;
+  if (!rule) return [];
+  const text = shorten(oneLine(maskSecrets(sliceOf(rule.source, rule))).replace(/^[-*+] /, ''), 300);
+  return [
+    {
+      message: 'An instruction file already says much the same. Check that the two agree.',
+      subject: rule.path,
+      evidence: repeats.map(({ claim: { start, end } }) => ({ start, end })),
+      quote: { path: rule.path, line: rule.line, text },
+    },
+  ];
+}
