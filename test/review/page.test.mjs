@@ -12,7 +12,8 @@ const card = (page, file) => page.locator('.review').getByRole('article', { name
 browserTest('a review by keyboard: keep, archive, delete, back, undo and the end', async ({ page, open }) => {
   const [home, cwd] = [folder(), folder()];
   const names = ['a', 'b', 'c'];
-  const notes = names.map((name) => [`${name}.md`, note(name, { body: `<img src=x> ${name} ships tomorrow.` })]);
+  const subjects = ['<img src=x>', 'Paint', 'Sail'];
+  const notes = names.map((name, i) => [`${name}.md`, note(name, { body: `${subjects[i]} tomorrow.` })]);
   const dir = addStore(home, cwd, { ...storeFiles('', names), ...Object.fromEntries(notes) });
   const before = snapshot(dir);
   await open([], { home, hash: `#/store/${slug(cwd)}/memory/review` });
