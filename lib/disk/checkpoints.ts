@@ -30,8 +30,12 @@ export function checkpointsDir(host: Host): string {
   return join(stateDir(host), 'checkpoints');
 }
 
+export function checkpointName(realDir: string): string {
+  return `${fingerprint(realDir)}.checkpoint`;
+}
+
 export function checkpointFile(host: Host, realDir: string): string {
-  return join(checkpointsDir(host), `${fingerprint(realDir)}.checkpoint`);
+  return join(checkpointsDir(host), checkpointName(realDir));
 }
 
 /** The stores that have a checkpoint, whether or not their folders still exist. Reads only first lines. */
