@@ -4,7 +4,7 @@ import type { StoreIdentity } from '../core/api.js';
 import { nullable, objectOf, oneOf, text } from '../core/shape.js';
 import { fingerprint } from '../core/text/words.js';
 import type { StoreLocation } from './catalog.js';
-import { entriesOf, isWithin, realPath, statOrNull } from './files.js';
+import { entriesOf, isWithin, mayBeFolder, realPath, statOrNull } from './files.js';
 import { configDir, type Host, stateDir } from './host.js';
 
 const MAX_HEADER_BYTES = 32 * 1024;
@@ -58,7 +58,7 @@ export function withCheckpointed(host: Host, found: readonly StoreLocation[]): S
     const id = ids.has(owner.id) ? `${owner.id}-${fingerprint(owner.realDir).slice(0, 6)}` : owner.id;
     ids.add(id);
     const unused = { otherFolders: [], transcripts: [], provenAt: null, remembered: false, memoryOn: true, use: null };
-    return { ...owner, ...unused, id };
+    return { ...owner, ...unused, id, name: mayBeFolder(owner.realDir) ? owner.name : `${owner.name} (deleted)` };
   });
   return [...found, ...locations];
 }

@@ -131,10 +131,14 @@ export function checkpointsView(initial: Context): View {
     });
     const mark = (): Promise<void> =>
       send('mark-reviewed', { shown: listed }, `${count(changes.length, 'change')} marked reviewed.`);
-    const deleted = kinds.get('delete')?.length;
+    const gone = kinds.get('delete')?.map(({ path }) => path) ?? [];
+    const deleted = gone.length;
     const actions = folderGone
       ? button('Restore the store…', () => openRevert(context, 'Restore the store', 'Restore'), { class: 'primary' })
       : [
+          deleted > 1 &&
+            deleted < changes.length &&
+            button('Restore deleted…', () => openRevert(context, 'Restore what was deleted', 'Restore', gone)),
           button('Revert all…', () => openRevert(context, 'Revert all changes', 'Revert all')),
           button('Mark all reviewed', () => (deleted ? confirmMarking(deleted, mark) : void mark()), {
             class: 'primary',

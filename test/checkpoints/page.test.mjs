@@ -37,7 +37,7 @@ browserTest('Changes starts, shows, reverts, marks, restores and forgets', async
 
 browserTest('the demo has a store with changes to look at', async ({ page, open }) => {
   const { call, url } = await open(['--demo']);
-  const { id } = (await call('/api/stores')).body.stores.find(({ name }) => name === 'infra');
+  const { id } = (await call('/api/stores')).body.stores.find(({ kind }) => kind === 'custom');
   await page.goto(`${url}#/store/${id}/memory/changes`);
   await page.getByRole('heading', { name: '1 added, 2 changed, 1 deleted' }).waitFor();
 });
