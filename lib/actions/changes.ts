@@ -1,4 +1,7 @@
-import type { Applied, Preview } from '../core/api.js';
+import { basename, dirname } from 'node:path';
+import { storeReader } from '../disk/store-reader.js';
+import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
+import type { Applied, OtherPreview, Preview } from '../core/api.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
@@ -30,15 +33,17 @@ export function planRequest(
 }
 
 /** What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named. */
-export function throughGate(journal: Journal, plan: Plan): Plan {
+export function throughGate(journal: Journal, plan: JointPlan): JointPlan {
+  assertNothingPrivateLeaves([{ journal, plan }]);
+  const others = plan.others?.map((part) => ({ ...part, plan: throughGate(part.journal, part.plan) }));
   const detours = plan.changes.flatMap(({ path, before, after }) => {
     const target = targetOf(journal, path, before !== null && after !== null);
     return target === targetOf(journal, path, false) ? [] : [`${path} is a link, so the edit goes to ${target}.`];
   });
-  return { ...plan, remarks: [...plan.remarks, ...detours] };
+  return { ...plan, ...(others && { others }), remarks: [...plan.remarks, ...detours] };
 }
 
-export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Preview, 'plan'> {
+export function previewOf({ store, journal }: Pick<OpenStore, 'store' | 'journal'>, plan: JointPlan): Omit<Preview, 'plan'> {
   const projected = projectStore(store, plan.changes);
   const { demoted, droppedLines, brokenLinks } = effectsOf(store, projected);
   const quote = (line: string): string => shorten(maskSecrets(line).trim(), MAX_QUOTED_LINE);
@@ -50,19 +55,35 @@ export function previewOf({ store, journal }: OpenStore, plan: Plan): Omit<Previ
     // Where going to a hub is the purpose, it is no side effect to warn of.
     demoted: plan.folds ? [] : demoted,
     droppedLines: droppedLines.map(quote),
-    brokenLinks: brokenLinks.map((link) => ({ ...link, text: quote(link.text) })),
+    brokenLinks: [...brokenLinks, ...(plan.breaks ?? [])].map((link) => ({ ...link, text: quote(link.text) })),
     remarks: [...plan.remarks, ...remarksOn(store, projected)],
     steps: plan.steps ?? [],
     inGit: isCheckedIn(journal.dir, journal.host),
+    ...(plan.others && { others: plan.others.map(previewOfPart) }),
   };
 }
 
-export async function applyPlan({ journal }: Journalled, plan: Plan): Promise<Applied> {
+export function previewOfPart({ journal, plan }: Part): OtherPreview {
+  const { dir, host, areas } = journal;
+  const place = { name: plan.name ?? dir, dir };
+  if (!areas) {
+    const owner = /^agent-memory/.test(basename(dirname(dir))) ? 'subagent' : 'session';
+    return { ...place, ...previewOf({ store: storeReader(dir, owner, host.sandbox)(), journal }, plan) };
+  }
+  const changes = plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) }));
+  const noEffects = { before: null, after: null, demoted: [], droppedLines: [], brokenLinks: [], steps: [], inGit: false };
+  return { ...place, label: maskSecrets(plan.label), changes, remarks: plan.remarks, ...noEffects };
+}
+
+export async function applyPlan({ journal }: Journalled, plan: JointPlan): Promise<Applied> {
   // Two previews of one undo must not both go through.
-  const stillUndoable = (): void =>
-    void (plan.undoes && undoable(readHistory(journal.dir, journal.areas).log, plan.undoes));
+  const stillUndoable = (): void => {
+    for (const part of partsOf(journal, plan))
+      if (part.plan.undoes) undoable(readHistory(part.journal.dir, part.journal.areas).log, part.plan.undoes);
+  };
   const { id, label, changes } = await commit(journal, plan, stillUndoable);
-  return { id, label, changes: changes.map(summarise) };
+  const others = plan.others?.map((part) => ({ dir: part.journal.dir, changes: part.plan.changes.map(summarise) }));
+  return { id, label, changes: changes.map(summarise), ...(others && { others }) };
 }
 
 /** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */

@@ -1,8 +1,8 @@
 import { Refusal } from '../core/errors.js';
-import { isStorePath } from '../core/memory/paths.js';
+import { globalJournal } from '../journal/global.js';
 import { causeOf, isWithin, realPath } from '../disk/files.js';
-import { configDir, type Host, stateDir } from '../disk/host.js';
-import { type Area, type Journal, targetOf } from '../journal/confine.js';
+import { type Host, stateDir } from '../disk/host.js';
+import { type Journal, targetOf } from '../journal/confine.js';
 import { isLink } from '../journal/durable.js';
 import { isInterrupted, recover } from '../journal/recover.js';
 import { readCurrent } from '../journal/undo.js';
@@ -10,17 +10,6 @@ import type { OpenStore, Survey } from './workspace.js';
 
 export interface OpenGlobal extends Pick<OpenStore, 'journal' | 'unrecovered'> {
   readonly survey: Survey;
-}
-
-/** The one journal for files outside stores. Its areas are all that it can write, whatever a request or record says. */
-export function globalJournal(host: Host): Journal {
-  const user: Area = {
-    folder: configDir(host),
-    admits: (path) =>
-      path === 'settings.json' || (path.startsWith('agents/') && isStorePath(path, host.platform === 'win32')),
-    followsLinksOut: true,
-  };
-  return { dir: stateDir(host), host, areas: [user] };
 }
 
 /** Rolls back what a dead process left. Gives the reason if a half-made change remains. */

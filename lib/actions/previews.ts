@@ -3,6 +3,7 @@ import type { Preview, PurgePreview, PurgeRequest } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
+import { partsOf } from '../journal/joint.js';
 import { applyPlan, type Journalled, planRequest, previewOf } from './changes.js';
 import { recentlyRead } from './recall.js';
 import { applyPurge, planPurge } from './trash.js';
@@ -28,7 +29,8 @@ export class Previews {
 
   /** Gives the id by which the plan is applied. */
   keep({ journal }: Journalled, plan: Plan): string {
-    const bytes = plan.changes.reduce(
+    const changes = partsOf(journal, plan).flatMap((part) => part.plan.changes);
+    const bytes = changes.reduce(
       (sum, { before, after }) => sum + (before?.length ?? 0) + (after?.length ?? 0),
       0,
     );

@@ -163,15 +163,27 @@ export interface Preview extends Effects {
   /** The parts that can be left out, for a tidy. */
   readonly steps: readonly Step[];
   readonly inGit: boolean;
+  /** What the same operation does elsewhere. */
+  readonly others?: readonly OtherPreview[];
+}
+
+export interface OtherPreview extends Omit<Preview, 'plan' | 'others' | 'before' | 'after'> {
+  readonly name: string;
+  readonly dir: string;
+  /** Null for Global, which has no index. */
+  readonly before: Meter | null;
+  readonly after: Meter | null;
 }
 
 export interface Applied {
   readonly id: string;
   readonly label: string;
   readonly changes: readonly ChangeSummary[];
+  /** What the same operation did elsewhere. */
+  readonly others?: readonly { readonly dir: string; readonly changes: readonly ChangeSummary[] }[];
 }
 
-export interface Operation extends Applied {
+export interface Operation extends Omit<Applied, 'others'> {
   readonly time: string;
   readonly undoes: string | null;
   /** Whether a later operation has reversed it. */

@@ -1,22 +1,25 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import { mkdirSync, readdirSync, readlinkSync, renameSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
-import type { Change, FileTraits, Plan } from '../core/plans/plan.js';
+import type { Change, FileTraits } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
 import { assertWritable, type Journal, targetOf } from './confine.js';
 import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
+import { compareText } from '../core/collections.js';
+import { assertNothingPrivateLeaves, gainersFirst, type JointPlan, jointsOf, type Part, partsOf } from './joint.js';
 import { withLock } from './lock.js';
 import { merge } from './merge.js';
 import {
   DATA_FILE,
   INTENT_FILE,
+  type Joint,
   OPERATION_ID,
   type OperationRecord,
   PENDING,
@@ -26,26 +29,36 @@ import {
   sealOf,
   TRASH,
 } from './record.js';
-import { assertMayReach, finish, resolvePending } from './recover.js';
+import { assertMayReach, finish, markDone, resolvePending } from './recover.js';
 import { flushFolders, Interference, type Step, stage, stepsOf } from './step.js';
 import { onceFilled, Watch } from './watch.js';
 
 const MAX_ATTEMPTS = 8;
 const RETRY_MS = 20;
 
-/** Applies a plan wholly or not at all, and logs it. `check` runs first, under the lock. */
-export async function commit(journal: Journal, plan: Plan, check: () => void = () => {}): Promise<OperationRecord> {
+/** One journal's share of an operation, laid over its files as they are now. */
+interface Prepared extends Part {
+  readonly id: string;
+  readonly changes: readonly Change[];
+  readonly steps: readonly Step[];
+}
+
+/** Applies a plan wholly or not at all, in every journal that it touches, and logs it. `check` runs first, under the locks. */
+export async function commit(journal: Journal, plan: JointPlan, check: () => void = () => {}): Promise<OperationRecord> {
   assertWritable(journal.host);
+  const parts = gainersFirst(partsOf(journal, plan));
   let outcome = 'Nothing was changed.';
   try {
-    return await withLock(join(journal.dir, TRASH), async () => {
-      await resolvePending(journal);
+    return await withLocks(parts, async () => {
+      for (const part of parts) await resolvePending(part.journal);
+      assertNothingPrivateLeaves(parts);
       check();
       for (let round = 1; ; round++) {
         try {
-          return await apply(journal, plan);
+          return await apply(parts, journal);
         } catch (error) {
-          const remains = await abandon(journal);
+          let remains: string | null = null;
+          for (const part of parts.toReversed()) remains = (await abandon(part.journal)) ?? remains;
           outcome = remains ?? outcome;
           if (remains || !(error instanceof Interference) || round === MAX_ATTEMPTS) throw error;
           // At random, so as not to fall into step with a writer that runs on a timer.
@@ -54,12 +67,18 @@ export async function commit(journal: Journal, plan: Plan, check: () => void = (
       }
     });
   } catch (error) {
-    const where = journal.areas ? plan.changes.map(({ path }) => path).join(', ') : journal.dir;
+    const where = parts.flatMap((part) => (part.journal.areas ? part.plan.changes.map(({ path }) => path) : part.journal.dir));
     if (!(error instanceof Refusal))
-      throw new Refusal('disk', `Could not write to ${where}: ${causeOf(error)}. ${outcome}`);
+      throw new Refusal('disk', `Could not write to ${where.join(', ')}: ${causeOf(error)}. ${outcome}`);
     if (error.code !== 'clash' && error.code !== 'stale') throw error;
     throw new Refusal('stale', `The preview is out of date: ${error.message} ${outcome}`);
   }
+}
+
+/** Always in the order of their paths, so that two operations never each hold what the other waits for. */
+function withLocks<T>(parts: readonly Part[], work: () => Promise<T>): Promise<T> {
+  const folders = parts.map(({ journal }) => join(journal.dir, TRASH)).sort(compareText);
+  return folders.reduceRight((inner, folder) => () => withLock(folder, inner), work)();
 }
 
 /** Rolls back a change that has failed. Says what remains of it, if anything does. */
@@ -73,23 +92,60 @@ async function abandon(journal: Journal): Promise<string | null> {
   }
 }
 
-async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
-  const trash = join(journal.dir, TRASH);
-  const pending = join(trash, PENDING);
+/** Gives the record that is made in `own`. */
+async function apply(parts: readonly Part[], own: Journal): Promise<OperationRecord> {
+  const prepared: Prepared[] = [];
+  for (const part of parts) prepared.push(await prepare(part));
+  const steps = prepared.flatMap((part) => part.steps);
+  if (steps.length === 0) throw new Refusal('stale', 'this change has already been made.');
+  assertNoEditIsDeleted(steps);
+  const joints = jointsOf(prepared);
+  const records = prepared.map((part, i) => writeIntent(part, joints[i]));
+  const [leader, ...followers] = prepared;
+  const record = records[prepared.findIndex(({ journal }) => journal === own)];
+  if (!leader || !record) throw new Error('An operation must have a part in its own journal.');
+
+  for (const step of steps) stage(step);
+  const watch = new Watch();
+  try {
+    for (const step of steps) watch.swap(step);
+    await watch.settle();
+    flushFolders(steps);
+    markDone(leader.journal);
+    attempt(() => {
+      flush(join(leader.journal.dir, TRASH, PENDING));
+      for (const { journal } of followers) {
+        markDone(journal);
+        flush(join(journal.dir, TRASH, PENDING));
+      }
+      watch.handOver();
+      for (const part of prepared) finish(part.journal, part.id, part.steps);
+    });
+  } finally {
+    watch.close();
+  }
+  return record;
+}
+
+async function prepare({ journal, plan }: Part): Promise<Prepared> {
   const changes = await onTopOfDisk(journal, plan.changes);
   const id = nextId(journal.dir);
   const steps = stepsOf(journal, id, changes);
-  assertNoEditIsDeleted(steps);
   if (plan.undoes) {
     const undone = OPERATION_ID.test(plan.undoes)
-      ? readRecord(join(trash, plan.undoes, RECORD_FILE), journal.areas)
+      ? readRecord(join(journal.dir, TRASH, plan.undoes, RECORD_FILE), journal.areas)
       : null;
     assertMayReach(journal, undone, steps);
   }
+  return { journal, plan, id, changes, steps };
+}
+
+function writeIntent({ journal, plan, id, changes }: Prepared, joint: Joint | undefined): OperationRecord {
+  const trash = join(journal.dir, TRASH);
+  const pending = join(trash, PENDING);
   const packed = pack(
     changes.map((change) => ({ ...change, traits: change.before ? traitsOf(journal.dir, change.path) : undefined })),
   );
-
   mkdirSync(pending, { mode: 0o700 });
   writeDurably(join(pending, DATA_FILE), packed.data);
   const record: OperationRecord = {
@@ -100,27 +156,11 @@ async function apply(journal: Journal, plan: Plan): Promise<OperationRecord> {
     undoes: plan.undoes,
     changes: packed.changes,
     folders: missingFolders(journal.dir, changes),
+    joint,
     seal: sealOf(pending),
   };
   replaceDurably(join(pending, INTENT_FILE), JSON.stringify(record));
   for (const folder of [pending, trash, journal.dir]) flush(folder);
-
-  for (const step of steps) stage(step);
-  const watch = new Watch();
-  try {
-    for (const step of steps) watch.swap(step);
-    await watch.settle();
-    flushFolders(steps);
-    // This rename is the moment at which the operation has happened.
-    renameSync(join(pending, INTENT_FILE), join(pending, RECORD_FILE));
-    attempt(() => {
-      flush(pending);
-      watch.handOver();
-      finish(journal, id, steps);
-    });
-  } finally {
-    watch.close();
-  }
   return record;
 }
 
@@ -149,7 +189,6 @@ async function onTopOfDisk(journal: Journal, planned: readonly Change[]): Promis
     if (!sameBytes(before, after))
       changes.push({ ...change, before, after, traits: sameBytes(before, change.before) ? change.traits : undefined });
   }
-  if (changes.length === 0) throw new Refusal('stale', 'this change has already been made.');
   // The index is the busiest file, so it is the last edit and is watched soonest after.
   const turn = ({ path, before, after }: Change): number => (!before ? 0 : !after ? 3 : path === INDEX_FILE ? 2 : 1);
   return changes.sort((a, b) => turn(a) - turn(b));

@@ -45,7 +45,7 @@ export function targetOf({ dir, host, areas }: Journal, path: string, followLink
   if (!isStorePath(path, host.platform === 'win32')) throw refuse('is not a Markdown file of the store');
   const entry = join(dir, path);
   let folder = dirname(entry);
-  while (!isPresent(folder)) folder = dirname(folder);
+  while (folder !== dir && !isPresent(folder)) folder = dirname(folder);
   if (!isWithin(dir, resolved(folder))) throw refuse('is in a folder outside the store');
 
   const target = followLink ? resolved(entry) : entry;

@@ -3,8 +3,9 @@ import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Plan } from '../core/plans/plan.js';
-import { type Logged, undoable } from '../core/plans/undo.js';
+import { type Logged, operationIn, undoable } from '../core/plans/undo.js';
 import type { Journal } from './confine.js';
+import { type JointPlan, type Part, peersOf } from './joint.js';
 import { type LegacyRecord, readLegacyRecords } from './legacy/records.js';
 import { planLegacyRestore } from './legacy/restore.js';
 import { describeLog, readRecords } from './log.js';
@@ -41,7 +42,7 @@ export function readHistory(dir: string, areas?: Journal['areas']): History {
 }
 
 /** With no id it takes the newest change still in effect, so repeating it walks back through the log. */
-export function planReversalOf(journal: Journal, id: string | undefined): Plan {
+export function planReversalOf(journal: Journal, id: string | undefined): JointPlan {
   const history = readHistory(journal.dir, journal.areas);
   const refuseIf = (isMeant: (name: string) => boolean): void => {
     const why = [...history.unreadable].findLast(([name]) => isMeant(name))?.[1];
@@ -49,7 +50,7 @@ export function planReversalOf(journal: Journal, id: string | undefined): Plan {
   };
   if (id !== undefined) {
     refuseIf((name) => name === id || name === `${id}.restore.json`);
-    return reverse(journal, history, undoable(history.log, id));
+    return reverseEverywhere(journal, history, undoable(history.log, id));
   }
   // Passing over the newest operation would undo something other than what the user has in mind.
   const newest = Number.parseInt([...history.records.keys()].at(-1) ?? '0', 10);
@@ -59,13 +60,50 @@ export function planReversalOf(journal: Journal, id: string | undefined): Plan {
     if (entry.undone || entry.reverts || history.legacy.get(entry.id)?.kind === 'loose') continue;
     if (history.legacy.has(entry.id)) refuseIf((name) => !OPERATION_ID.test(name) && name > entry.id);
     try {
-      return reverse(journal, history, entry);
+      return reverseEverywhere(journal, history, entry);
     } catch (error) {
       // A change that was taken back by hand must not hide the ones before it.
       if (!(error instanceof Refusal) || error.code !== 'nothing-to-do') throw error;
     }
   }
   throw new Refusal('nothing-to-do', 'There is nothing to undo.');
+}
+
+/** An operation on several stores is taken back in all of them, each from its own record. */
+function reverseEverywhere(journal: Journal, history: History, entry: Logged): JointPlan {
+  const record = history.records.get(entry.id);
+  if (!record?.joint) return reverse(journal, history, entry);
+  const { found, missing } = peersOf(journal, record);
+  const own = reversePart(journal, history, entry);
+  const others = found.flatMap(({ journal: peer, id }): Part[] => {
+    const theirs = readHistory(peer.dir, peer.areas);
+    const half = operationIn(theirs.log, id);
+    return half.undone ? [] : [{ journal: peer, plan: reversePart(peer, theirs, half) }];
+  });
+  const changes = [own, ...others.map(({ plan }) => plan)].flatMap((plan) => plan.changes);
+  const gone = `Its record in ${missing.join(', ')} is gone or out of reach`;
+  if (changes.length === 0) throw new Refusal('nothing-to-do', `Nothing is left of “${entry.label}” to undo.`);
+  if (missing.length > 0 && changes.some(({ path, after }) => !after && path !== INDEX_FILE))
+    throw new Refusal(
+      'clash',
+      `“${entry.label}” cannot be undone without losing something. ${gone}, so what would leave here could not go back.`,
+    );
+  return { ...own, others, remarks: [...own.remarks, ...(missing.length > 0 ? [`${gone}, so nothing changes there.`] : [])] };
+}
+
+/** A part with nothing to take back is still logged, so that the logs stay in step. */
+function reversePart(journal: Journal, history: History, entry: Logged): JointPlan {
+  const first = history.records.get(entry.first.id)?.joint;
+  const name = first?.name ?? journal.dir;
+  const share = { name, gives: entry.reverts ? first?.gives : [] };
+  try {
+    return { ...reverse(journal, history, entry), ...share };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code !== 'nothing-to-do') throw new Refusal(error.code, `In ${name}: ${error.message}`);
+    const label = `${entry.reverts ? 'Redo' : 'Undo'}: ${entry.first.label}`;
+    return { label, changes: [], remarks: [], undoes: entry.id, ...share };
+  }
 }
 
 function reverse(journal: Journal, { log, legacy, records }: History, entry: Logged): Plan {

@@ -6,7 +6,7 @@ import { isRecord } from '../core/json.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { isStorePath } from '../core/memory/paths.js';
 import type { Change, FileTraits } from '../core/plans/plan.js';
-import { amount, listOf, nullable, objectOf, oneOf, optional, text, whole } from '../core/shape.js';
+import { amount, flag, listOf, nullable, objectOf, oneOf, optional, text, whole } from '../core/shape.js';
 import { concatBytes } from '../core/text/source.js';
 import { causeOf, isWithin, readBytes, realPath } from '../disk/files.js';
 import type { Journal } from './confine.js';
@@ -38,6 +38,20 @@ export interface RecordedChange {
   readonly traits?: FileTraits;
 }
 
+/** Ties together the records that one operation leaves in several journals. Each holds only its own files. */
+export interface Joint {
+  /** Random, and the same in all of them. */
+  readonly key: string;
+  /** What this store is called in a preview. */
+  readonly name: string;
+  /** The notes whose text went elsewhere. */
+  readonly gives: readonly string[];
+  /** Whether the first of `others` decides if the operation happened. */
+  readonly follows: boolean;
+  /** Where to look, from this journal's folder. A place counts only if its own record has the key and points back. */
+  readonly others: readonly { readonly dir: string; readonly id: string }[];
+}
+
 export interface OperationRecord {
   readonly version: 1;
   readonly id: string;
@@ -47,12 +61,15 @@ export interface OperationRecord {
   readonly changes: readonly RecordedChange[];
   /** The folders that the operation makes, for a rollback to remove. */
   readonly folders?: readonly string[];
+  readonly joint?: Joint;
   /** See `sealOf`. Reading keeps it only if it is true. */
   readonly seal?: string;
 }
 
 const blob = nullable(objectOf<Blob>({ offset: whole, length: whole, sha256: text }));
 const traits = optional(objectOf<FileTraits>({ mode: whole, mtimeMs: amount, link: optional(text) }));
+const others = listOf(objectOf<Joint['others'][number]>({ dir: text, id: text }));
+const joint = optional(objectOf<Joint>({ key: text, name: text, gives: listOf(text), follows: flag, others }));
 const recordShape = objectOf<OperationRecord>({
   version: oneOf(1),
   id: text,
@@ -61,6 +78,7 @@ const recordShape = objectOf<OperationRecord>({
   undoes: optional(text),
   changes: listOf(objectOf<RecordedChange>({ path: text, before: blob, after: blob, traits })),
   folders: optional(listOf(text)),
+  joint,
   seal: optional(text),
 });
 
@@ -90,6 +108,11 @@ export function readRecord(file: string, areas?: Journal['areas']): OperationRec
   if (isSealed) return record;
   const dir = resolve(file, '../../..');
   return { ...record, seal: undefined, changes: record.changes.map((change) => withoutLinkOut(dir, change)) };
+}
+
+/** Only says which joint operation a record belongs to, so it needs no trust in the rest. */
+export function jointKeyIn(file: string): string | undefined {
+  return parseRecord(file)?.joint?.key;
 }
 
 function parseRecord(file: string): OperationRecord | null {

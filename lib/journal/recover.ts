@@ -5,6 +5,7 @@ import { sameBytes } from '../core/text/source.js';
 import { causeOf, codeOf, entriesOf, isWithin, readBytes } from '../disk/files.js';
 import { type Journal, targetOf } from './confine.js';
 import { flush, isLink, isPresent, removeIfPresent, replaceDurably, writeDurably } from './durable.js';
+import { isLeaderDone } from './joint.js';
 import { isClaim, withLock } from './lock.js';
 import {
   DATA_FILE,
@@ -47,11 +48,17 @@ export async function resolvePending(journal: Journal): Promise<string[]> {
   const { record, steps, isDone } = found;
   const stuck = isDone ? [] : await rollBack(steps);
   if (!isDone) removeFolders(journal, record);
+  else if (!isPresent(join(pending, RECORD_FILE))) markDone(journal);
   if (isDone || stuck.length > 0) {
     if (!isDone) logInPart(pending, record, stuck);
     finish(journal, record.id, steps);
   } else discard(pending);
   return stuck.map(({ change }) => change.path);
+}
+
+/** This rename is the moment at which an operation has happened. */
+export function markDone({ dir }: Journal): void {
+  renameSync(join(dir, TRASH, PENDING, INTENT_FILE), join(dir, TRASH, PENDING, RECORD_FILE));
 }
 
 /** Clears away the working files of an operation that is done, and puts it in the log. */
@@ -88,7 +95,7 @@ function inspect(
     }
     const steps = stepsOf(journal, record.id, unpack(pending, record.changes));
     assertMayReach(journal, record, steps);
-    return { record, steps, isDone: done !== null };
+    return { record, steps, isDone: done !== null || isLeaderDone(journal, record) };
   } catch (error) {
     const cause = error instanceof Refusal ? error.message : `${causeOf(error)}.`;
     throw new Refusal(
@@ -126,7 +133,7 @@ function logInPart(pending: string, record: OperationRecord, stuck: readonly Ste
   }
   const paths = new Set(stuck.map(({ change }) => change.path));
   const changes = record.changes.filter(({ path }) => paths.has(path));
-  const partial: OperationRecord = { ...record, label: `${record.label} (interrupted)`, undoes: undefined, changes };
+  const partial: OperationRecord = { ...record, label: `${record.label} (interrupted)`, undoes: undefined, joint: undefined, changes };
   replaceDurably(join(pending, RECORD_FILE), JSON.stringify(partial));
   flush(pending);
 }

@@ -21,8 +21,12 @@ const NEIGHBOURS_PER_WORD = 30;
 const CANDIDATES = 4;
 
 /** Pairs of notes that share rare words, closest first. Only notes that meet on a rare word are compared. */
-export const findOverlaps = memoise((store: Store): Overlap[] => {
-  const notes = [...store.notes.values()].filter((note) => !store.listings.has(note.file));
+export const findOverlaps = memoise((store: Store): Overlap[] =>
+  overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file))),
+);
+
+/** `mayPair` takes two places in `notes`. */
+export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b: number): boolean => true): Overlap[] {
   const ids = new Map<string, number>();
   const words: string[] = [];
   const holders: number[][] = [];
@@ -58,7 +62,7 @@ export const findOverlaps = memoise((store: Store): Overlap[] => {
       }
     }
     for (const id of rarestFirst) seen[id] = (seen[id] ?? 0) + 1;
-    const likeliest = [...meetings].filter(([, times]) => times > 1).sort((a, b) => b[1] - a[1]);
+    const likeliest = [...meetings].filter(([other, times]) => times > 1 && mayPair(other, n)).sort((a, b) => b[1] - a[1]);
     for (const [other] of likeliest.slice(0, CANDIDATES)) {
       const theirs = new Set(vocabularies[other]);
       const shared = rarestFirst.filter((id) => theirs.has(id));
@@ -69,4 +73,4 @@ export const findOverlaps = memoise((store: Store): Overlap[] => {
     }
   }
   return overlaps.sort((a, b) => b.score - a.score);
-});
+}
