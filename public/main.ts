@@ -54,7 +54,7 @@ function draw(): void {
   if (route.isGlobal) {
     if (!global.element.isConnected) fill(main, global.element);
     global.update({ app: list.app, store: null, route, refresh });
-  } else if (route.store === null) showPlain(overview(list));
+  } else if (route.store === null) showPlain(overview(list, refresh));
   else if (!summary)
     showPlain(
       emptyState(

@@ -1,6 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { storeReader } from '../disk/store-reader.js';
-import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
 import type { Applied, OtherPreview, Preview } from '../core/api.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
@@ -12,9 +10,11 @@ import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
 import { decode } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
+import { storeReader } from '../disk/store-reader.js';
 import { commit } from '../journal/commit.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
+import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_QUOTED_LINE = 300;
@@ -43,7 +43,10 @@ export function throughGate(journal: Journal, plan: JointPlan): JointPlan {
   return { ...plan, ...(others && { others }), remarks: [...plan.remarks, ...detours] };
 }
 
-export function previewOf({ store, journal }: Pick<OpenStore, 'store' | 'journal'>, plan: JointPlan): Omit<Preview, 'plan'> {
+export function previewOf(
+  { store, journal }: Pick<OpenStore, 'store' | 'journal'>,
+  plan: JointPlan,
+): Omit<Preview, 'plan'> {
   const projected = projectStore(store, plan.changes);
   const { demoted, droppedLines, brokenLinks } = effectsOf(store, projected);
   const quote = (line: string): string => shorten(maskSecrets(line).trim(), MAX_QUOTED_LINE);
@@ -71,7 +74,15 @@ export function previewOfPart({ journal, plan }: Part): OtherPreview {
     return { ...place, ...previewOf({ store: storeReader(dir, owner, host.sandbox)(), journal }, plan) };
   }
   const changes = plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) }));
-  const noEffects = { before: null, after: null, demoted: [], droppedLines: [], brokenLinks: [], steps: [], inGit: false };
+  const noEffects = {
+    before: null,
+    after: null,
+    demoted: [],
+    droppedLines: [],
+    brokenLinks: [],
+    steps: [],
+    inGit: false,
+  };
   return { ...place, label: maskSecrets(plan.label), changes, remarks: plan.remarks, ...noEffects };
 }
 

@@ -8,6 +8,7 @@ import { checkStore } from '../core/rules/check.js';
 import type { Finding } from '../core/rules/finding.js';
 import { unreadableFile } from '../core/rules/unreadable-file.js';
 import { fingerprint, formatNumber, oneLine, shorten } from '../core/text/words.js';
+import { belongingOf } from '../disk/belonging.js';
 import { isFolder } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { listProjectFiles, MAX_PROJECT_FILES } from '../disk/project-files.js';
@@ -48,6 +49,7 @@ function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, a
     memoryOn: location.memoryOn,
     settings: { use: location.use, sweepStoppedBy: survey.sweepStoppedBy, home: opened.journal.host.home },
     provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
+    belonging: belongingOf(opened.journal.host, survey, location),
     projectFiles,
     unrecovered,
   };

@@ -24,6 +24,7 @@ import { shownValue } from '../disk/cost.js';
 import { settingsReader } from '../disk/settings.js';
 import type { Journal } from '../journal/confine.js';
 import { planReversalOf } from '../journal/history.js';
+import { partsOf } from '../journal/joint.js';
 import { isJson } from '../journal/merge.js';
 import { maskedHunks, throughGate } from './changes.js';
 import { describeCost } from './cost.js';
@@ -44,11 +45,13 @@ export function planGlobal(
         ? planSetting(journal, describeCost(opened), request)
         : planAgent(journal, describeCost(opened), request);
   const plan = throughGate(journal, planned);
-  const changes = plan.changes.map((change) => ({
-    ...summarise(change),
-    path: shortPath(change.path, journal.host.home),
-    hunks: changedOnly(change),
-  }));
+  const changes = partsOf(journal, plan).flatMap((part) =>
+    part.plan.changes.map((change) => ({
+      ...summarise(change),
+      path: shortPath(resolve(part.journal.dir, change.path), journal.host.home),
+      hunks: changedOnly(change),
+    })),
+  );
   return { plan, preview: { label: maskSecrets(plan.label), changes, remarks: plan.remarks, warnings } };
 }
 

@@ -1,9 +1,9 @@
 import { Refusal } from '../core/errors.js';
-import { globalJournal } from '../journal/global.js';
 import { causeOf, isWithin, realPath } from '../disk/files.js';
 import { type Host, stateDir } from '../disk/host.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { isLink } from '../journal/durable.js';
+import { globalJournal } from '../journal/global.js';
 import { isInterrupted, recover } from '../journal/recover.js';
 import { readCurrent } from '../journal/undo.js';
 import type { OpenStore, Survey } from './workspace.js';

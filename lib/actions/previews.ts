@@ -30,10 +30,7 @@ export class Previews {
   /** Gives the id by which the plan is applied. */
   keep({ journal }: Journalled, plan: Plan): string {
     const changes = partsOf(journal, plan).flatMap((part) => part.plan.changes);
-    const bytes = changes.reduce(
-      (sum, { before, after }) => sum + (before?.length ?? 0) + (after?.length ?? 0),
-      0,
-    );
+    const bytes = changes.reduce((sum, { before, after }) => sum + (before?.length ?? 0) + (after?.length ?? 0), 0);
     return this.#hold({ dir: journal.dir, bytes, apply: applying(applyPlan, plan) });
   }
 

@@ -1,10 +1,25 @@
-import { type Command, EXIT } from './command.js';
+import { planAcross } from '../actions/across.js';
+import { findSource } from '../actions/destination.js';
+import { type Command, WRITE_FLAGS } from './command.js';
+import { startSession } from './session.js';
+import { runPlan } from './write.js';
 
 export const migrateCommand: Command = {
   name: 'migrate',
-  usage: '',
-  summary: '',
-  words: [0, 0],
-  flags: {},
-  run: async () => EXIT.setup,
+  usage: 'FROM TO',
+  summary: 'move or merge a whole store into another, as one undoable step',
+  details: [
+    'FROM may be a project folder that is gone. TO may be a project folder that has no store yet.',
+    'Identical files merge. Where two differ, both are kept. Lines of the index keep their words.',
+  ],
+  words: [2, 2],
+  flags: WRITE_FLAGS,
+  async run(args) {
+    const [from = '', to = ''] = args.words;
+    const { workspace, survey } = await startSession(args);
+    const opened = await workspace.open(findSource(workspace.host, survey, from), survey);
+    const plan = await planAcross(workspace, opened, { kind: 'migrate', to });
+    // FROM may mean another store, or none, to `undo`.
+    return runPlan({ ...args, words: [opened.location.dir] }, opened, plan);
+  },
 };

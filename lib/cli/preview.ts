@@ -1,4 +1,4 @@
-import type { Preview } from '../core/api.js';
+import type { OtherPreview, Preview } from '../core/api.js';
 import type { DiffLine } from '../core/text/diff.js';
 import { count, shorten } from '../core/text/words.js';
 import { describeMeter } from './format.js';
@@ -13,6 +13,15 @@ const LOOKS = { same: ['dim', ' '], added: ['green', '+'], removed: ['red', '-']
 
 export function printPreview(show: Printer, preview: Omit<Preview, 'plan'>): void {
   show(styled('bold', preview.label));
+  printPart(show, preview);
+  for (const other of preview.others ?? []) {
+    show();
+    show(styled('bold', `In ${other.name}`));
+    printPart(show, other);
+  }
+}
+
+function printPart(show: Printer, preview: Omit<OtherPreview, 'name' | 'dir'>): void {
   for (const change of preview.changes) printChange(show, change);
   const section = (title: string, lines: readonly string[]): void => {
     if (lines.length === 0) return;
@@ -67,8 +76,9 @@ function printLine(show: Printer, { kind, text }: DiffLine, width: number): void
   show(styled(LOOKS[kind][0], `  ${LOOKS[kind][1]} ${shorten(text, width)}`));
 }
 
-function printOutcome(show: Printer, preview: Omit<Preview, 'plan'>): void {
+function printOutcome(show: Printer, preview: Omit<OtherPreview, 'name' | 'dir'>): void {
   for (const remark of preview.remarks) show(remark);
+  if (!preview.before || !preview.after) return;
   show(`Index now:   ${describeMeter(preview.before)}`);
   show(`Index after: ${describeMeter(preview.after)}`);
 }

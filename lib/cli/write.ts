@@ -4,6 +4,7 @@ import { type OpenGlobal, openGlobal } from '../actions/global-journal.js';
 import type { OpenStore } from '../actions/workspace.js';
 import type { GlobalRequest } from '../core/environment/cost.js';
 import { Refusal } from '../core/errors.js';
+import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { GIT_WARNING } from '../core/text/phrases.js';
 import { assertWritable } from '../journal/confine.js';
@@ -63,11 +64,14 @@ export function assertCanAsk(): void {
 }
 
 export function runChange(args: Arguments, opened: OpenStore, request: ChangeRequest): Promise<number> {
-  const plan = planRequest(opened, request);
+  return runPlan(args, opened, planRequest(opened, request));
+}
+
+export function runPlan(args: Arguments, opened: OpenStore, plan: Plan): Promise<number> {
   const preview = previewOf(opened, plan);
   return runWrite(args, opened, {
     show: (line) => printPreview(line, preview),
-    warning: preview.inGit && GIT_WARNING,
+    warning: [preview, ...(preview.others ?? [])].some(({ inGit }) => inGit) && GIT_WARNING,
     dryRun: { id: null, ...preview },
     declined: { id: null, changes: [] },
     apply: () => applyPlan(opened, plan),

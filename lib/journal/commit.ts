@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { mkdirSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { compareText } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
@@ -12,7 +13,6 @@ import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
 import { assertWritable, type Journal, targetOf } from './confine.js';
 import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
-import { compareText } from '../core/collections.js';
 import { assertNothingPrivateLeaves, gainersFirst, type JointPlan, jointsOf, type Part, partsOf } from './joint.js';
 import { withLock } from './lock.js';
 import { merge } from './merge.js';
@@ -44,7 +44,11 @@ interface Prepared extends Part {
 }
 
 /** Applies a plan wholly or not at all, in every journal that it touches, and logs it. `check` runs first, under the locks. */
-export async function commit(journal: Journal, plan: JointPlan, check: () => void = () => {}): Promise<OperationRecord> {
+export async function commit(
+  journal: Journal,
+  plan: JointPlan,
+  check: () => void = () => {},
+): Promise<OperationRecord> {
   assertWritable(journal.host);
   const parts = gainersFirst(partsOf(journal, plan));
   let outcome = 'Nothing was changed.';
@@ -67,7 +71,9 @@ export async function commit(journal: Journal, plan: JointPlan, check: () => voi
       }
     });
   } catch (error) {
-    const where = parts.flatMap((part) => (part.journal.areas ? part.plan.changes.map(({ path }) => path) : part.journal.dir));
+    const where = parts.flatMap((part) =>
+      part.journal.areas ? part.plan.changes.map(({ path }) => path) : part.journal.dir,
+    );
     if (!(error instanceof Refusal))
       throw new Refusal('disk', `Could not write to ${where.join(', ')}: ${causeOf(error)}. ${outcome}`);
     if (error.code !== 'clash' && error.code !== 'stale') throw error;

@@ -7,9 +7,9 @@ export function globalJournal(host: Host): Journal {
   const user: Area = {
     folder: configDir(host),
     admits: (path) =>
-      path === 'settings.json' || (/^(?:agents\/|rules\/[^/]+$)/.test(path) && isStorePath(path, host.platform === 'win32')),
+      path === 'settings.json' ||
+      (/^(?:agents\/|rules\/[^/]+$)/.test(path) && isStorePath(path, host.platform === 'win32')),
     followsLinksOut: true,
   };
   return { dir: stateDir(host), host, areas: [user] };
 }
-

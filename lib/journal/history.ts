@@ -88,7 +88,11 @@ function reverseEverywhere(journal: Journal, history: History, entry: Logged): J
       'clash',
       `“${entry.label}” cannot be undone without losing something. ${gone}, so what would leave here could not go back.`,
     );
-  return { ...own, others, remarks: [...own.remarks, ...(missing.length > 0 ? [`${gone}, so nothing changes there.`] : [])] };
+  return {
+    ...own,
+    others,
+    remarks: [...own.remarks, ...(missing.length > 0 ? [`${gone}, so nothing changes there.`] : [])],
+  };
 }
 
 /** A part with nothing to take back is still logged, so that the logs stay in step. */

@@ -9,7 +9,16 @@ import { stateDir } from '../disk/host.js';
 import { isPrivate, PRIVATE_FLAG } from '../disk/private.js';
 import type { Journal } from './confine.js';
 import { globalJournal } from './global.js';
-import { type Joint, jointKeyIn, OPERATION_ID, type OperationRecord, PENDING, RECORD_FILE, readRecord, TRASH } from './record.js';
+import {
+  type Joint,
+  jointKeyIn,
+  OPERATION_ID,
+  type OperationRecord,
+  PENDING,
+  RECORD_FILE,
+  readRecord,
+  TRASH,
+} from './record.js';
 
 export interface JointPlan extends Plan {
   /** What its store is called in a preview. */

@@ -133,7 +133,13 @@ function logInPart(pending: string, record: OperationRecord, stuck: readonly Ste
   }
   const paths = new Set(stuck.map(({ change }) => change.path));
   const changes = record.changes.filter(({ path }) => paths.has(path));
-  const partial: OperationRecord = { ...record, label: `${record.label} (interrupted)`, undoes: undefined, joint: undefined, changes };
+  const partial: OperationRecord = {
+    ...record,
+    label: `${record.label} (interrupted)`,
+    undoes: undefined,
+    joint: undefined,
+    changes,
+  };
   replaceDurably(join(pending, RECORD_FILE), JSON.stringify(partial));
   flush(pending);
 }

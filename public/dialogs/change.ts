@@ -40,7 +40,7 @@ export function openChange(context: Context, request: ChangeRequest): void {
     refresh,
     preview: (wanted) => api.preview(store.id, wanted),
     apply: (plan) => api.apply(store.id, plan),
-    draw: drawPreview,
+    draw: (preview) => drawPreview(preview, store.name),
     onApplied: ({ id }) => request.kind === 'redact-secrets' && openPurge(context, { scope: 'secrets', id }),
   };
   formFor(store, request).then((form) => openPreviewed(subject, form, request.kind), toastError);

@@ -50,9 +50,12 @@ function show({ name, home, undo, purge }: Subject, { operations, trashBytes, pr
     const { id, label, time, changes, undone, reverts, bytes, inherited } = operation;
     const files =
       changes.length > 2 ? count(changes.length, 'file') : changes.map(({ path }) => shortPath(path, home)).join(', ');
-    const details = [ago(time), files, formatBytes(bytes), ...(inherited ? ['made by the earlier tool'] : [])].join(
-      ' · ',
-    );
+    const details = [
+      ago(time),
+      files || 'no file here',
+      formatBytes(bytes),
+      ...(inherited ? ['made by the earlier tool'] : []),
+    ].join(' · ');
     return h(
       'div',
       { class: classes('operation', undone && 'undone') },

@@ -1,4 +1,4 @@
-import type { Preview } from '../../lib/core/api.js';
+import type { OtherPreview, Preview } from '../../lib/core/api.js';
 import type { GlobalPreview } from '../../lib/core/environment/cost.js';
 import type { Meter } from '../../lib/core/memory/load.js';
 import { percentFull } from '../../lib/core/memory/meter-text.js';
@@ -16,7 +16,16 @@ const LONG_LINE = 600;
 const AROUND_CHANGE = 160;
 const SIGNS = { same: ' ', removed: '−', added: '+' } as const;
 
-export function drawPreview(preview: Preview): Child {
+/** A change to several stores is drawn store by store, ending with the one called `name`, where it was asked for. */
+export function drawPreview(preview: Preview, name = 'this store'): Child {
+  if (!preview.others?.length) return drawPart(preview);
+  const parts = [...preview.others, { ...preview, name }].filter(
+    ({ changes, remarks }) => changes.length + remarks.length > 0,
+  );
+  return parts.map((part) => [h('h3', { class: 'place' }, `In ${part.name}`), drawPart(part)]);
+}
+
+function drawPart(preview: Omit<OtherPreview, 'name' | 'dir'>): Child {
   const { changes, brokenLinks, demoted, droppedLines } = preview;
   const listed = <T>(tone: Severity, title: string, items: readonly T[], draw: (item: T) => Child): Child =>
     items.length > 0 &&
@@ -34,7 +43,9 @@ export function drawPreview(preview: Preview): Child {
     );
   return [
     preview.inGit && notice('warning', GIT_WARNING),
-    h('div', { class: 'projection' }, meterColumn('Index now', preview.before), meterColumn('After', preview.after)),
+    preview.before &&
+      preview.after &&
+      h('div', { class: 'projection' }, meterColumn('Index now', preview.before), meterColumn('After', preview.after)),
     listed('warning', 'These lines drop below the cutoff', droppedLines, (line) => line),
     listed('warning', 'No loaded line of the index will point to these', demoted, ({ file, reach }) => [
       h('code', null, file),

@@ -3,6 +3,7 @@ import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import type { Finding, Fix } from '../../lib/core/rules/finding.js';
 import { api } from '../api.js';
 import type { Context } from '../context.js';
+import { openMigrate, openMove } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { openRememberPath } from '../dialogs/remember-path.js';
 import { button, h } from '../dom.js';
@@ -22,6 +23,8 @@ export function findingRow(context: Context, finding: Finding, isDismissed: bool
   const run = (fix: Fix): void => {
     if ('change' in fix) openChange(context, fix.change);
     else if (fix.action === 'remember-path') openRememberPath(context);
+    else if (fix.action === 'migrate') openMigrate(context, fix.to);
+    else if (fix.action === 'move') openMove(context, []);
     else location.assign(href);
   };
   const place = line ? `${file}:${line}` : file;

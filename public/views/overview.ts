@@ -6,8 +6,10 @@ import { type Child, h } from '../dom.js';
 import { storeHref } from '../route.js';
 import { badge, emptyState, severityMark } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
+import { lessonsSection } from './lessons.js';
 
-export function overview({ stores, app }: StoreList): Child {
+export function overview(list: StoreList, refresh: () => Promise<void>): Child {
+  const { stores, app } = list;
   if (stores.length === 0) return noStores(app);
   const worstFirst = stores.toSorted(
     (a, b) => b.errors - a.errors || b.warnings - a.warnings || fullness(b.meter) - fullness(a.meter),
@@ -66,6 +68,7 @@ export function overview({ stores, app }: StoreList): Child {
         h('tbody', null, worstFirst.map(row)),
       ),
     ),
+    lessonsSection(list, refresh),
   ];
 }
 

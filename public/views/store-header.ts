@@ -4,6 +4,7 @@ import { type Tally, tallyOf } from '../../lib/core/rules/finding.js';
 import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
+import { openMigrate } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { openHistory } from '../dialogs/history.js';
 import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
@@ -98,6 +99,7 @@ function menu(context: Context): Child {
       { id: 'store-menu', class: 'menu', popover: true },
       store.project.canRemember && item('Remember path…', () => openRememberPath(context), app.readOnly),
       store.project.pathSource === 'remembered' && item('Forget path', () => forgetPath(context), app.readOnly),
+      item('Move or merge this store…', () => openMigrate(context), isEmpty),
       item('Delete all memory…', () => openChange(context, { kind: 'delete-all' }), isEmpty, 'error'),
     ),
   ];

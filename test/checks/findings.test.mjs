@@ -9,8 +9,15 @@ import { note, read, writeFiles } from '../support/sandbox.mjs';
 test('every rule has cases', () => {
   const here = fileURLToPath(new URL('.', import.meta.url));
   const tested = readdirSync(here).flatMap((file) => [...read(here, file).matchAll(/^testRule\('(.+?)'/gm)]);
-  // These need a whole home, and are tested with the settings.
-  const ids = [...tested.map(([, id]) => id), 'memory-off', 'store-bypassed'];
+  // These need a whole home, and are tested with the settings and with migration.
+  const ids = [
+    ...tested.map(([, id]) => id),
+    'memory-off',
+    'store-bypassed',
+    'folder-gone',
+    'leftover-store',
+    'shared-slug',
+  ];
   assert.deepEqual(ids.sort(), RULES.map(({ id }) => id).sort());
 });
 

@@ -15,6 +15,7 @@ import { count } from '../text/words.js';
 export interface Arrival {
   /** Each note's name in the destination, by its old one. */
   readonly names: ReadonlyMap<string, string>;
+  readonly origins: Received['origins'];
   /** The new files. A note that is there already, byte for byte, needs none. */
   readonly changes: readonly Change[];
   /** The destination once they are written. */
@@ -30,6 +31,8 @@ export interface Arrival {
 export interface Received {
   readonly changes: readonly Change[];
   readonly remarks: readonly string[];
+  /** The file that each new one was. */
+  readonly origins: ReadonlyMap<string, string>;
   readonly breaks: readonly BrokenLink[];
 }
 
@@ -43,12 +46,17 @@ export function planArrival(from: Store, to: Store, files: readonly string[]): A
   const nameOf = ({ file }: Note): string => names.get(file) ?? file;
   const fresh = notes.filter((note) => !to.notes.has(nameOf(note)));
   const create = (note: Note, after: Uint8Array): Change => ({ path: nameOf(note), before: null, after });
-  const store = projectStore(to, fresh.map((note) => create(note, bytesOf(note.source))));
+  const store = projectStore(
+    to,
+    fresh.map((note) => create(note, bytesOf(note.source))),
+  );
 
   const mend: Arrival['mend'] = (links, holder) =>
     links.flatMap((link) => {
       const target = store.notes.get(names.get(link.file ?? '') ?? '');
-      return target && store.resolve(link, holder)?.file !== target.file ? repoint(link, target, store.resolve, holder) : [];
+      return target && store.resolve(link, holder)?.file !== target.file
+        ? repoint(link, target, store.resolve, holder)
+        : [];
     });
   const broken: Arrival['broken'] = (links, holder) =>
     links.flatMap((link) => {
@@ -73,7 +81,8 @@ export function planArrival(from: Store, to: Store, files: readonly string[]): A
     ...naming('A different file has the name, so both are kept', renamed),
     ...naming('These links will lead to a memory that arrives, as it fits their name better', diverted),
   ];
-  return { names, changes, store, remarks, mend, broken };
+  const origins = new Map(fresh.map((note) => [nameOf(note), note.file]));
+  return { names, origins, changes, store, remarks, mend, broken };
 }
 
 export function naming(what: string, items: readonly string[]): string[] {
@@ -93,10 +102,12 @@ function chooseNames(notes: readonly Note[], to: Store): Map<string, string> {
   const wanted = new Set(notes.map(({ file }) => keyOf(file)));
   return new Map(
     notes.map((note) => {
-      const isFree = (name: string): boolean => !taken.has(keyOf(name)) && (name === note.file || !wanted.has(keyOf(name)));
+      const isFree = (name: string): boolean =>
+        !taken.has(keyOf(name)) && (name === note.file || !wanted.has(keyOf(name)));
       let name = note.file;
       // An underscore sorts after the full stop, so a wikilink that fits both still finds the note that was there.
-      for (let n = 2; !isFree(name) && !isSame(note, to.notes.get(name)); n++) name = `${withoutExtension(note.file)}_${n}.md`;
+      for (let n = 2; !isFree(name) && !isSame(note, to.notes.get(name)); n++)
+        name = `${withoutExtension(note.file)}_${n}.md`;
       taken.add(keyOf(name));
       return [note.file, name];
     }),

@@ -34,11 +34,16 @@ export function findLessons(stores: readonly Store[]): Held[][] {
 
   for (const [wording, [first, ...copies]] of groupBy(all, wordingOf))
     if (first && wording.length >= MIN_IDENTICAL) for (const { note } of copies) unite(first.note, note);
-  const overlaps = overlapsAmong(all.map(({ note }) => note), (a, b) => all[a]?.store !== all[b]?.store);
+  const overlaps = overlapsAmong(
+    all.map(({ note }) => note),
+    (a, b) => all[a]?.store !== all[b]?.store,
+  );
   for (const { first, second } of overlaps) unite(first, second);
 
   return [...new Set(groups.values())]
     .filter((group) => group.size > 1)
-    .map((group) => [...group.values()].sort((a, b) => bodyOf(b.note).length - bodyOf(a.note).length || a.store - b.store))
+    .map((group) =>
+      [...group.values()].sort((a, b) => bodyOf(b.note).length - bodyOf(a.note).length || a.store - b.store),
+    )
     .sort((a, b) => b.length - a.length || compareText(a[0]?.note.file ?? '', b[0]?.note.file ?? ''));
 }

@@ -43,7 +43,14 @@ export function planMigration(from: Store, to: Store, fromName: string): Migrati
     leaving: everyFile(from).map(({ file, source }) => ({ path: file, before: bytesOf(source), after: null })),
     received: {
       changes: withIndex(entriesFor(to, lost)),
-      remarks: [...arrival.remarks, ...naming('Not read as memories, so they stay behind', from.skipped.map(({ file }) => file))],
+      remarks: [
+        ...arrival.remarks,
+        ...naming(
+          'Not read as memories, so they stay behind',
+          from.skipped.map(({ file }) => file),
+        ),
+      ],
+      origins: arrival.origins,
       breaks: [],
     },
   };
@@ -78,7 +85,8 @@ function linesToAdd(text: string, old: string): string[] {
   const sections: string[][] = [[]];
   for (const [i, line] of lines.entries()) {
     const [words, next] = [sliceOf(text, line), lines[i + 1]];
-    const standsAlone = line.depth === 0 && (!next || next.kind === 'blank' || next.depth === 0 || next.kind === 'heading');
+    const standsAlone =
+      line.depth === 0 && (!next || next.kind === 'blank' || next.depth === 0 || next.kind === 'heading');
     const isTitle = line.kind === 'heading' && line.depth === 1 && sections.length === 1;
     const isDouble = known.has(words) && (isTitle || (['item', 'text'].includes(line.kind) && standsAlone));
     if (line.kind === 'header' || isDouble) continue;
@@ -87,7 +95,10 @@ function linesToAdd(text: string, old: string): string[] {
   }
   const isNews = (line: string): boolean => line.trim() !== '' && !known.has(line);
   // A header counts only at the top of a file. In a comment it is kept, and still does not load.
-  const body = [...sections.filter((section) => section.some(isNews)).flat(), ...(header.some(isNews) ? ['', '<!--', ...header, '-->'] : [])];
+  const body = [
+    ...sections.filter((section) => section.some(isNews)).flat(),
+    ...(header.some(isNews) ? ['', '<!--', ...header, '-->'] : []),
+  ];
   const isFilled = (line: string): boolean => line.trim() !== '';
   return body.slice(Math.max(0, body.findIndex(isFilled)), body.findLastIndex(isFilled) + 1);
 }

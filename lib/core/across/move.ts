@@ -39,9 +39,13 @@ export function planReceipt(from: Store, to: Store, files: readonly string[]): R
       ...(shelved.length > 0 ? [appendLines(to, archiveOf(to), [...opening, ...shelved])] : []),
     ],
     remarks: arrival.remarks,
+    origins: arrival.origins,
     breaks: [
       ...files.flatMap((file) => arrival.broken(from.links.get(file) ?? [], file)),
-      ...arrival.broken(carried.flatMap(({ links }) => links), INDEX_FILE),
+      ...arrival.broken(
+        carried.flatMap(({ links }) => links),
+        INDEX_FILE,
+      ),
     ],
   };
 }
@@ -67,7 +71,11 @@ function carry(from: Store, to: Store, arrival: Arrival, file: string): Carried 
     const splices = arrival.mend(links, INDEX_FILE).map((s) => ({ ...s, start: s.start - start, end: s.end - start }));
     const whole = lineTexts(spliceText(text.slice(start, last.end), splices));
     const indent = /^\s*/.exec(whole[0] ?? '')?.[0] ?? '';
-    return { ...place, links, lines: whole.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)) };
+    return {
+      ...place,
+      links,
+      lines: whole.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)),
+    };
   }
   // It shares its line, or is a table's row, so it gets a line of its own with the same words.
   const title = pointer.label?.replace(/\\([^\w\s])/g, '$1') || titleOf(note);
@@ -84,12 +92,19 @@ function indexChanges(to: Store, carried: readonly Carried[]): readonly Change[]
   const index = to.listings.get(INDEX_FILE);
   if (!index) return [appendLines(to, INDEX_FILE, [...standInEntries(to), ...carried.flatMap(({ lines }) => lines)])];
   const { text, lines } = index.document;
-  const after = (line: number): number | undefined => (lines[line - 1]?.kind === 'code' ? undefined : lines[line - 1]?.next);
+  const after = (line: number): number | undefined =>
+    lines[line - 1]?.kind === 'code' ? undefined : lines[line - 1]?.next;
   const ends = new Map(index.sections.map(({ title, lastLine }) => [title.toLowerCase(), after(lastLine)]));
   const isFlat = index.sections.every(({ level }, i) => i === 0 && level === 1);
   const end = isFlat ? after(lines.findLastIndex(({ kind }) => kind !== 'blank') + 1) : undefined;
   const fallback = end ?? topOfIndex(to, index);
   const groups = groupBy(carried, ({ section }) => ends.get(section?.toLowerCase() ?? '') ?? fallback);
-  const splices = [...groups].map(([offset, group]) => insertLines(text, offset, group.flatMap((one) => one.lines)));
+  const splices = [...groups].map(([offset, group]) =>
+    insertLines(
+      text,
+      offset,
+      group.flatMap((one) => one.lines),
+    ),
+  );
   return new Edits(to).splice(INDEX_FILE, splices).plan('').changes;
 }

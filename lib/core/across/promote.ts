@@ -32,9 +32,14 @@ export function ruleName(note: Note, chosen: string | undefined, present: readon
 
 /** It opens with a heading, so nothing in it can be read as a header with `paths:`. */
 export function ruleFrom(store: Store, note: Note): { text: string; remarks: string[] } {
-  const body = bodyOf(note).replace(/^\ufeff/, '').replace(/\r\n?/g, '\n').replace(/^\n+/, '').trimEnd();
+  const body = bodyOf(note)
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\n+/, '')
+    .trimEnd();
   const description = oneLine(note.description ?? '');
-  if (body === '' && description === '') throw new Refusal('bad-input', `${note.file} is empty, so it would make no rule.`);
+  if (body === '' && description === '')
+    throw new Refusal('bad-input', `${note.file} is empty, so it would make no rule.`);
   const [, heading = `# ${titleOf(note)}`, rest = body] = /^(# .*)\n*([\s\S]*)$/.exec(body) ?? [];
   const lead = oneLine(body).toLowerCase().includes(description.toLowerCase()) ? '' : description;
   const whole = `${[heading, lead, rest].filter(Boolean).join('\n\n')}\n`;
@@ -44,7 +49,10 @@ export function ruleFrom(store: Store, note: Note): { text: string; remarks: str
     text: imports.length > 0 ? withoutImports(whole) : whole,
     remarks: [
       `This adds ${count(whole.trimEnd().split('\n').length, 'line')} to every session, in every project.`,
-      ...naming('In a rule these would import a file, so each gets a backslash', imports.map((path) => `@${path}`)),
+      ...naming(
+        'In a rule these would import a file, so each gets a backslash',
+        imports.map((path) => `@${path}`),
+      ),
       ...naming('Links that will lead nowhere from a rule', links),
       ...(findSecrets(whole).length > 0 ? ['It seems to hold a secret, which every session would be sent.'] : []),
     ],

@@ -62,7 +62,9 @@ export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b:
       }
     }
     for (const id of rarestFirst) seen[id] = (seen[id] ?? 0) + 1;
-    const likeliest = [...meetings].filter(([other, times]) => times > 1 && mayPair(other, n)).sort((a, b) => b[1] - a[1]);
+    const likeliest = [...meetings]
+      .filter(([other, times]) => times > 1 && mayPair(other, n))
+      .sort((a, b) => b[1] - a[1]);
     for (const [other] of likeliest.slice(0, CANDIDATES)) {
       const theirs = new Set(vocabularies[other]);
       const shared = rarestFirst.filter((id) => theirs.has(id));

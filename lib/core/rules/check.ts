@@ -9,11 +9,13 @@ import { duplicateName } from './duplicate-name.js';
 import { emptyHeading } from './empty-heading.js';
 import { emptyNote } from './empty-note.js';
 import { type Finding, worstFirst } from './finding.js';
+import { folderGone } from './folder-gone.js';
 import { fragileHeader } from './fragile-header.js';
 import { hookCutOff } from './hook-cut-off.js';
 import { hookRestatesDescription } from './hook-restates-description.js';
 import { indexNotLoaded } from './index-not-loaded.js';
 import { interruptedChange } from './interrupted-change.js';
+import { leftoverStore } from './leftover-store.js';
 import { listedTwice } from './listed-twice.js';
 import { longHook } from './long-hook.js';
 import { memoryOff } from './memory-off.js';
@@ -29,6 +31,7 @@ import { pastCutoff } from './past-cutoff.js';
 import { pathExpiring } from './path-expiring.js';
 import type { Report, Rule, Surroundings } from './rule.js';
 import { secret } from './secret.js';
+import { sharedSlug } from './shared-slug.js';
 import { skippedFile } from './skipped-file.js';
 import { spillingEntry } from './spilling-entry.js';
 import { stalePath } from './stale-path.js';
@@ -50,6 +53,9 @@ export const RULES: readonly Rule[] = [
   missingIndex,
   danglingPointer,
   storeBypassed,
+  folderGone,
+  leftoverStore,
+  sharedSlug,
   nearLimit,
   orphan,
   pathExpiring,

@@ -8,6 +8,17 @@ import type { ChangeRequest, Spot } from '../plans/request.js';
 import { spotOfLink } from '../plans/spot.js';
 import type { Fix, Severity } from './finding.js';
 
+/** How a store is filed wrongly. `to` is a store's id or a project folder. */
+export type Belonging =
+  | { readonly state: 'gone'; readonly path: string; readonly withParent: boolean; readonly to: string | null }
+  | {
+      readonly state: 'leftover';
+      readonly cause: 'worktree' | 'subfolder' | 'spelling';
+      readonly to: string;
+      readonly name: string;
+    }
+  | { readonly state: 'shared'; readonly folders: readonly string[] };
+
 /** What the checks know of the world beyond the store's own files. */
 export interface Surroundings {
   /** Every transcript on disk, or null where there is no projects folder to look in. */
@@ -19,6 +30,7 @@ export interface Surroundings {
   readonly settings?: { readonly use: MemoryUse | null; readonly sweepStoppedBy: string | null; readonly home: string };
   /** Set while transcripts are the only proof of the project's path. */
   readonly provenPath: { readonly path: string; readonly daysLeft: number } | null;
+  readonly belonging?: Belonging | null;
   /** Every file of the project, when the user has asked for the path check. */
   readonly projectFiles: readonly string[] | null;
   /** Why a half-made change could not be rolled back. */

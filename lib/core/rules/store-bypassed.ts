@@ -6,10 +6,15 @@ export const storeBypassed: Rule = {
   id: 'store-bypassed',
   severity: 'warning',
   title: 'Store left behind',
-  why: 'Claude Code does not carry memories over to a new directory. Copy across what is still wanted, or remove the setting.',
+  why: 'Claude Code does not carry memories over to a new directory. Move them there, or remove the setting.',
   *check(store, { settings }) {
     if (settings?.use?.state !== 'moved' || settings.use.usedFrom || !isFilled(store)) return;
     const { use, home } = settings;
-    yield { file: INDEX_FILE, message: describeUse(use, home), subject: use.movedTo ?? '', fixes: [] };
+    yield {
+      file: INDEX_FILE,
+      message: describeUse(use, home),
+      subject: use.movedTo ?? '',
+      fixes: [{ label: 'Move store', action: 'migrate' }],
+    };
   },
 };

@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { naming, type Received } from '../core/across/arrival.js';
+import { planMigration } from '../core/across/migrate.js';
+import { planReceipt } from '../core/across/move.js';
+import { ruleFrom, ruleName } from '../core/across/promote.js';
+import type { AcrossRequest, MoveRequest, PromoteRequest } from '../core/across/request.js';
+import { groupBy } from '../core/collections.js';
+import { Refusal } from '../core/errors.js';
+import { INDEX_FILE, isMarkdown } from '../core/memory/paths.js';
+import { type Change, editable, type Plan } from '../core/plans/plan.js';
+import { shortPath } from '../core/text/phrases.js';
+import { encode } from '../core/text/source.js';
+import { countMemories } from '../core/text/words.js';
+import { entriesOf, isFolder, isWithin, statOrNull } from '../disk/files.js';
+import { configDir } from '../disk/host.js';
+import type { JointPlan, Part } from '../journal/joint.js';
+import { planRequest, throughGate } from './changes.js';
+import { findDestination } from './destination.js';
+import { openGlobal } from './global-journal.js';
+import { locationOf, type OpenStore, type Workspace } from './workspace.js';
+
+/** A plan of the store that gives, with the rest of the operation in its `others`. */
+export async function planAcross(workspace: Workspace, from: OpenStore, request: AcrossRequest): Promise<JointPlan> {
+  if (request.kind === 'promote') return throughGate(from.journal, await planPromotion(workspace, from, request));
+  const to = await workspace.open(findDestination(workspace.host, from.survey, request.to), from.survey);
+  const [source, destination] = [from.journal.dir, to.journal.dir];
+  if (source === destination) throw new Refusal('bad-input', `${request.to} already uses this very store.`);
+  if (isWithin(source, destination) || isWithin(destination, source))
+    throw new Refusal('bad-input', `One of ${source} and ${destination} is inside the other.`);
+  return throughGate(from.journal, request.kind === 'move' ? planMove(from, to, request) : planMigrate(from, to));
+}
+
+function planMove(from: OpenStore, to: OpenStore, { items, copy }: MoveRequest): JointPlan {
+  const files = [...new Set(items)];
+  const received = planReceipt(from.store, to.store, files);
+  if (copy && received.changes.length === 0)
+    throw new Refusal('nothing-to-do', `${to.location.name} already has ${files.length === 1 ? files[0] : 'these'}.`);
+  const changes = copy ? [] : planRequest(from, { kind: 'delete', items: files }).changes;
+  const what = files.length === 1 ? files[0] : countMemories(files.length);
+  const label = `${copy ? 'Copy' : 'Move'} ${what} from ${from.location.name} to ${to.location.name}`;
+  return joined(from, to, { label, changes, remarks: [] }, files, received);
+}
+
+function planMigrate(from: OpenStore, to: OpenStore): JointPlan {
+  const { name } = from.location;
+  const { leaving, received } = planMigration(from.store, to.store, name);
+  const others = entriesOf(from.journal.dir).filter(
+    (entry) => entry.isFile() && !/^\./.test(entry.name) && !isMarkdown(entry.name),
+  );
+  const remarks = [
+    ...naming(
+      'Not Markdown, so they stay behind',
+      others.map((entry) => entry.name),
+    ),
+    'The emptied folder stays, as it holds the undo. Transcripts are not touched.',
+  ];
+  const isEmpty = to.store.notes.size === 0 && !to.store.index;
+  const label = isEmpty
+    ? `Move all memory of ${name} to ${to.location.name}`
+    : `Merge ${name} into ${to.location.name}`;
+  return joined(
+    from,
+    to,
+    { label, changes: leaving, remarks },
+    leaving.map(({ path }) => path),
+    received,
+  );
+}
+
+function joined(from: OpenStore, to: OpenStore, own: Plan, gives: readonly string[], received: Received): JointPlan {
+  const { dir, host } = to.journal;
+  // Claude Code judges a note by its age, which moving does not change.
+  const withTraits = (change: Change): Change => {
+    const origin = received.origins.get(change.path);
+    const stats = origin && !change.before && statOrNull(join(from.journal.dir, origin));
+    return stats ? { ...change, traits: { mode: stats.mode & 0o777, mtimeMs: stats.mtimeMs } } : change;
+  };
+  const remarks = [
+    ...(isFolder(dir) ? [] : [`${to.location.name} has no store yet, so this makes ${shortPath(dir, host.home)}.`]),
+    ...(to.location.memoryOn ? [] : [`Sessions in ${to.location.name} do not load this store at present.`]),
+    ...received.remarks,
+  ];
+  const plan = {
+    label: own.label,
+    name: to.location.name,
+    changes: received.changes.map(withTraits),
+    remarks,
+    breaks: received.breaks,
+  };
+  return { ...own, name: from.location.name, gives, others: [{ journal: to.journal, plan }] };
+}
+
+async function planPromotion(workspace: Workspace, from: OpenStore, request: PromoteRequest): Promise<JointPlan> {
+  const { file, fate = 'keep', twins = [] } = request;
+  const { host } = workspace;
+  if (file === INDEX_FILE) throw new Refusal('bad-input', `${INDEX_FILE} is the index, not a memory.`);
+  const note = editable(from.store, file);
+  const folder = join(configDir(host), 'rules');
+  if (host.sandbox && !isWithin(host.sandbox, folder))
+    throw new Refusal('outside-store', `Your rules are in ${folder}, and --root allows no write there.`);
+  const name = ruleName(
+    note,
+    request.name,
+    entriesOf(folder).map((entry) => entry.name),
+  );
+  const { text, remarks } = ruleFrom(from.store, note);
+  const label = `Promote ${file} of ${from.location.name} to rules/${name}`;
+
+  const share = (opened: OpenStore, items: string[]): JointPlan => {
+    const wanted = fate === 'archive' ? items.filter((item) => opened.store.reach.get(item) !== 'archived') : items;
+    const planned =
+      fate === 'keep' || wanted.length === 0
+        ? { changes: [], remarks: [] }
+        : planRequest(opened, { kind: fate, items: wanted });
+    return { ...planned, label, name: opened.location.name, gives: items };
+  };
+  const { id } = from.location;
+  const byStore = groupBy([{ store: id, file }, ...(fate === 'keep' ? [] : twins)], ({ store }) => store);
+  const filesIn = (store: string): string[] => [...new Set(byStore.get(store)?.map((ref) => ref.file))];
+  const changes = [{ path: join(folder, name), before: null, after: encode(text, 'utf-8') }];
+  const others: Part[] = [
+    { journal: (await openGlobal(host, from.survey)).journal, plan: { label, name: 'your rules', changes, remarks } },
+  ];
+  for (const store of byStore.keys()) {
+    if (store === id) continue;
+    const opened = await workspace.open(locationOf(from.survey, store), from.survey);
+    others.push({ journal: opened.journal, plan: share(opened, filesIn(store)) });
+  }
+  return { ...share(from, filesIn(id)), others };
+}

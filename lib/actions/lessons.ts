@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { findLessons, type Held, wordingOf } from '../core/across/lessons.js';
+import type { Lesson, LessonNote, LessonPage } from '../core/across/request.js';
+import { bodyOf } from '../core/memory/note.js';
+import { maskSecrets } from '../core/memory/secrets.js';
+import type { Store } from '../core/memory/store.js';
+import { titleOf } from '../core/plans/new-entry.js';
+import { oneLine, shorten } from '../core/text/words.js';
+import { isPrivate } from '../disk/private.js';
+import type { OpenStore, Workspace } from './workspace.js';
+
+const MAX_SUMMARY = 200;
+
+/** Compares the stores when first asked, and again only once one of them has changed. */
+export function lessonFinder(workspace: Workspace): (offset: number, limit: number) => Promise<LessonPage> {
+  let last: { stores: WeakRef<Store>[]; groups: Held[][] } | undefined;
+  return async (offset, limit) => {
+    const all = await workspace.openAll(workspace.survey());
+    const opened = all.filter(({ journal }) => !isPrivate(journal.dir));
+    const stores = opened.map(({ store }) => store);
+    if (last?.stores.length !== stores.length || last.stores.some((store, i) => store.deref() !== stores[i]))
+      last = { stores: stores.map((store) => new WeakRef(store)), groups: findLessons(stores) };
+    // A note of an open store can be a link into a private one.
+    const isOpen = ({ store, note }: Held): boolean => !isPrivate(join(opened[store]?.journal.dir ?? '', note.file));
+    const groups = last.groups.map((group) => group.filter(isOpen)).filter((group) => group.length > 1);
+    return {
+      lessons: groups.slice(offset, offset + limit).map((group) => lessonOf(group, opened)),
+      total: groups.length,
+      next: offset + limit < groups.length ? offset + limit : null,
+      privateStores: all.length - opened.length,
+    };
+  };
+}
+
+function lessonOf(group: readonly Held[], opened: readonly OpenStore[]): Lesson {
+  const brief = (text: string): string => shorten(oneLine(maskSecrets(text)), MAX_SUMMARY);
+  const notes = group.flatMap(({ store, note }): LessonNote[] => {
+    const location = opened[store]?.location;
+    const summary = brief(note.description || bodyOf(note));
+    return location ? [{ store: location.id, storeName: location.name, file: note.file, summary }] : [];
+  });
+  return {
+    title: group[0] ? brief(titleOf(group[0].note)) : '',
+    identical: new Set(group.map(wordingOf)).size === 1,
+    notes,
+  };
+}
