@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { homeWith } from '../across/support.mjs';
+import { applyDialog, browserTest, buttonNamed, undoNewest } from '../support/browser.mjs';
+import { storeFiles } from '../support/homes.mjs';
+import { read } from '../support/sandbox.mjs';
+
+browserTest(
+  'a shared lesson is promoted from the Overview with its twin, and the toast undoes it',
+  async ({ page, open }) => {
+    const place = homeWith({ shop: storeFiles('', ['alpha']), site: storeFiles('', ['alpha']) });
+    const before = place.files();
+    await open([], { home: place.home });
+    await buttonNamed(page, 'Promote alpha.md of shop').click();
+    await page.getByLabel('The memory').selectOption('delete');
+    await page.getByRole('checkbox').check();
+    await page.getByRole('heading', { name: 'In site' }).waitFor();
+    await applyDialog(page);
+    assert.deepEqual(
+      place.files().map((files) => 'alpha.md' in files),
+      [false, false, true],
+    );
+    await page.getByText('No two stores hold the same lesson.').waitFor();
+    await buttonNamed(page.locator('.toast'), 'Undo').click();
+    await page.locator('.lesson').waitFor();
+    assert.deepEqual(place.files(), before);
+  },
+);
+
+browserTest('a store whose folder is gone merges into another, and is undone from there', async ({ page, open }) => {
+  const place = homeWith({ shop: storeFiles(), site: storeFiles('', ['beta']) });
+  const { home, shop, site } = place;
+  const before = place.files();
+  renameSync(shop.path, join(home, 'elsewhere'));
+  const { url } = await open([], { home, hash: `#/store/${shop.id}/cleanup` });
+  await buttonNamed(page, 'Move store').click();
+  await page.locator('dialog select').selectOption(site.id);
+  await applyDialog(page);
+  assert.equal(read(site.dir, 'MEMORY.md'), storeFiles('', ['beta', 'alpha'])['MEMORY.md']);
+  await page.goto(`${url}#/store/${site.id}/cleanup`);
+  await page.getByRole('heading', { name: 'site', level: 1 }).waitFor();
+  await undoNewest(page);
+  assert.deepEqual(place.files(), before);
+});
