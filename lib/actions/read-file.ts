@@ -7,6 +7,8 @@ import { INDEX_FILE } from '../core/memory/paths.js';
 import type { StoreLink } from '../core/memory/resolver.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { fileAt, isLoaded, type Store } from '../core/memory/store.js';
+import { isFolded } from '../core/plans/hub-lines.js';
+import { hasPin } from '../core/plans/pins.js';
 import { spotAt, spotOfLink } from '../core/plans/spot.js';
 import { sourceOf } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
@@ -45,6 +47,8 @@ export function readFile(opened: OpenStore, file: string): FileView {
       .reverse()
       .map((link) => ({ file: link.holder, line: link.line, text: excerptAround(store, link) })),
     origin: originOf(opened, note),
+    isPinned: hasPin(store, file),
+    canUnfold: isFolded(store, file),
     load: file === INDEX_FILE ? { start, end, comments } : null,
   };
 }

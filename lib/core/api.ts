@@ -143,6 +143,10 @@ export interface FileView {
   readonly pointers: readonly { readonly at: Spot; readonly hook: string | null; readonly loaded: boolean }[];
   readonly backlinks: readonly { readonly file: string; readonly line: number; readonly text: string }[];
   readonly origin: Origin | null;
+  /** By its header, or by a mark or heading in the index. */
+  readonly isPinned?: boolean;
+  /** A hub, or a section that Tidy moved out of the index. */
+  readonly canUnfold?: boolean;
   /** For the index: offsets between which it loads, and comments that are free. */
   readonly load: { readonly start: number; readonly end: number; readonly comments: readonly Range[] } | null;
 }

@@ -1,5 +1,5 @@
 import type { Preview, StoreDetail } from '../../lib/core/api.js';
-import { isArchive, NOTE_TYPES } from '../../lib/core/memory/paths.js';
+import { isArchive, NOTE_TYPES, withoutExtension } from '../../lib/core/memory/paths.js';
 import type { ChangeRequest, RequestOf, Spot } from '../../lib/core/plans/request.js';
 import { count, countMemories } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
@@ -62,6 +62,14 @@ export async function formFor(store: StoreDetail, request: ChangeRequest): Promi
       return plain(`Bring ${named(request.items)} back to the index`, 'Bring back');
     case 'pin':
       return plain(`${request.pinned ? 'Pin' : 'Unpin'} ${named(request.items)}`, request.pinned ? 'Pin' : 'Unpin');
+    case 'unfold':
+      return plain(`Unfold ${request.file} into the index`, 'Unfold');
+    case 'refresh-hub':
+      return plain(`Refresh ${request.file} from its memories' headers`, 'Refresh');
+    case 'rename':
+      return renameForm(request);
+    case 'edit':
+      return plain(`Save ${request.file}`, 'Save');
     case 'undo':
       return plain('Take this change back', 'Apply');
   }
@@ -206,7 +214,24 @@ function fieldForm(store: StoreDetail, request: RequestOf<'set-field'>): ChangeF
     title: `Set the ${key} of ${file}`,
     verb: 'Save',
     fields: field(key.charAt(0).toUpperCase() + key.slice(1), input),
-    read: () => (input.value.trim() === '' ? `Type a ${key} to see the result.` : { ...request, value: input.value }),
+    read() {
+      if (key === 'type' && input.value === store.memories.find((memory) => memory.file === file)?.type)
+        return 'Choose another type to see the result.';
+      return input.value.trim() === '' ? `Type a ${key} to see the result.` : { ...request, value: input.value };
+    },
+  };
+}
+
+function renameForm(request: RequestOf<'rename'>): ChangeForm {
+  const { file } = request;
+  const input = h('input', { value: request.to ?? file, class: 'path', autofocus: true, spellcheck: 'false' });
+  input.setSelectionRange(file.lastIndexOf('/') + 1, withoutExtension(input.value).length);
+  return {
+    title: `Rename ${file}`,
+    verb: 'Rename',
+    fields: field('File name', input, 'Every pointer and wikilink follows it. Use a slash to put it in a folder.'),
+    read: () =>
+      ['', file].includes(input.value.trim()) ? 'Type a new name to see the result.' : { ...request, to: input.value },
   };
 }
 

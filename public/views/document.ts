@@ -14,7 +14,7 @@ const LINE_PAGE = 20_000;
 
 export interface DocumentOptions {
   readonly store: string;
-  readonly view: FileView;
+  readonly view: Pick<FileView, 'text' | 'links' | 'load' | 'bodyStart'>;
   /** What to say where the index stops loading; null when nothing is cut. */
   readonly cutoff: string | null;
   readonly line: number | null;

@@ -6,18 +6,32 @@ import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { formatNumber } from '../../lib/core/text/words.js';
 import { api } from '../api.js';
 import type { Context, View } from '../context.js';
-import { openChange } from '../dialogs/change.js';
 import { button, type Child, fill, h } from '../dom.js';
+import { draftOf } from '../editor/drafts.js';
+import { createEditor, type Editor } from '../editor/editor.js';
 import { preference, setPreference } from '../preferences.js';
-import { fileHref, storeHref } from '../route.js';
+import { currentRoute, fileHref, storeHref } from '../route.js';
 import { emptyState, notice } from '../widgets/marks.js';
+import { toastError } from '../widgets/toast.js';
 import { renderedDocument, sourceDocument } from './document.js';
 import { titleOf } from './memory-rows.js';
+import { noteActions } from './note-actions.js';
 import { backlinks, noteFacts } from './note-facts.js';
+
+/** The page is not redrawn for a change of `edit` alone, so the reader that was last in use listens for it. */
+let onAddress = (): void => {};
+addEventListener('hashchange', () => onAddress());
+
+function wantsEditor(store: string, file: string): boolean {
+  const route = currentRoute();
+  const isHere = route.store === store && (route.file ?? INDEX_FILE) === file;
+  return isHere && new URLSearchParams(location.hash.split('?')[1]).get('edit') === '1';
+}
 
 export function readerView(): View {
   const element = h('article', { class: 'reader', tabindex: 0, 'aria-label': 'Reader' });
   let turn = 0;
+  let editor: Editor | null = null;
   let shown = { place: '', content: '' };
 
   async function show(context: Context, force = false): Promise<void> {
@@ -26,11 +40,15 @@ export function readerView(): View {
     const memory = store.memories.find((candidate) => candidate.file === file);
     const mine = ++turn;
     const view = memory || file === INDEX_FILE ? await api.file(store.id, file) : null;
+    if (mine !== turn) return;
+    if (wantsEditor(store.id, file) && (view ? !view.problem : draftOf(store.id, file)))
+      return edit(context, file, view);
+    closeEditor();
     const next = {
       place: `${file}:${route.line}`,
       content: JSON.stringify([view, memory, store.meter, store.memoryCount]),
     };
-    if (mine !== turn || (!force && next.place === shown.place && next.content === shown.content)) return;
+    if (!force && next.place === shown.place && next.content === shown.content) return;
 
     const content = view
       ? await drawFile(context, view, memory, () => update(context, true))
@@ -48,8 +66,30 @@ export function readerView(): View {
     shown = next;
   }
 
+  function edit(context: Context, file: string, view: FileView | null): void {
+    if (editor?.file !== file) {
+      closeEditor();
+      editor = createEditor(context, file, view?.text ?? '');
+      shown = { place: '', content: '' };
+      fill(element, editor.element);
+      editor.focus();
+    }
+    editor.update(context, view);
+  }
+
+  function closeEditor(): void {
+    editor?.close();
+    editor = null;
+  }
+
   function update(context: Context, force = false): void {
+    onAddress = () => {
+      const { store, file } = currentRoute();
+      const isSameFile = store === context.store.id && file === context.route.file;
+      if (isSameFile && wantsEditor(store, file ?? INDEX_FILE) !== (editor !== null)) update(context);
+    };
     show(context, force).catch((error) => {
+      if (editor) return toastError(error);
       shown = { place: '', content: '' };
       fill(element, notice('error', messageOf(error)));
     });
@@ -78,6 +118,12 @@ async function drawFile(
     return button(label, choose, { 'aria-pressed': source === asSource });
   };
   const modes = h('div', { class: 'modes' }, mode('Rendered', false), mode('Source', true));
+  const hasDraft = draftOf(store.id, view.file) !== null;
+  const openEditor = (): void => location.assign(`${fileHref(store.id, view.file)}&edit=1`);
+  const edit = !view.problem && button('Edit', openEditor);
+  const draft =
+    hasDraft &&
+    notice('warning', 'You have an unsaved draft of this file. ', button('Resume', openEditor, { class: 'link' }));
 
   const limit = `${formatNumber(INDEX_LIMIT[meter.binds])} ${meter.binds}`;
   const cutoff =
@@ -104,7 +150,8 @@ async function drawFile(
     const jump =
       cutoff && button('Go to the cutoff', () => body.querySelector('.cutoff')?.scrollIntoView({ block: 'center' }));
     return [
-      h('header', null, h('h2', null, INDEX_FILE), jump, modes),
+      h('header', null, h('h2', null, INDEX_FILE), jump, modes, edit),
+      draft,
       h(
         'p',
         { class: 'lead' },
@@ -116,12 +163,10 @@ async function drawFile(
       body,
     ];
   }
-  const merge =
-    store.memoryCount > 1 &&
-    button('Merge…', () => openChange(context, { kind: 'merge', from: memory.file, into: '' }));
-  const remove = button('Delete…', () => openChange(context, { kind: 'delete', items: [memory.file] }));
+  const pinned = view.isPinned && h('span', { class: 'tag', title: 'Never leaves the index' }, 'pinned');
   return [
-    h('header', null, h('h2', null, titleOf(memory)), merge, remove, modes),
+    h('header', null, h('h2', null, titleOf(memory)), pinned, modes, edit, noteActions(context, memory, view)),
+    draft,
     memory.description && h('p', { class: 'lead' }, memory.description),
     noteFacts(context, memory, view),
     body,

@@ -1,12 +1,31 @@
 import type { MemorySummary } from '../../lib/core/api.js';
+import { isArchive } from '../../lib/core/memory/paths.js';
+import type { ChangeRequest } from '../../lib/core/plans/request.js';
 import type { Context } from '../context.js';
 import { openChange } from '../dialogs/change.js';
-import { button, type Child } from '../dom.js';
+import { button, type Child, h } from '../dom.js';
+import { actionMenu, type MenuItem } from '../widgets/menu.js';
 
 export function selectionActions(context: Context, selected: readonly MemorySummary[]): Child {
-  const items = selected.map(({ file }) => file);
-  return [
-    button('Fold…', () => openChange(context, { kind: 'fold', items })),
-    button('Delete selected…', () => openChange(context, { kind: 'delete', items }), { class: 'danger' }),
-  ];
+  const all = selected.map(({ file }) => file);
+  const items = all.filter((file) => !isArchive(file));
+  const item = (label: string, request: ChangeRequest): MenuItem => ({
+    label,
+    run: () => openChange(context, request),
+  });
+  const archive = item('Archive…', { kind: 'archive', items });
+  const bringBack = item('Bring back…', { kind: 'bring-back', items });
+  const main = selected.every(({ reach }) => reach === 'archived') ? bringBack : archive;
+  return h(
+    'div',
+    { class: 'actions' },
+    button(main.label, main.run, { 'data-key': 'main-action' }),
+    button('Delete…', () => openChange(context, { kind: 'delete', items: all }), { 'aria-label': 'Delete selected…' }),
+    actionMenu('selection-menu', 'More for the selection', [
+      main === archive && selected.some(({ reach }) => reach !== 'loaded') && bringBack,
+      item('Fold into a hub…', { kind: 'fold', items }),
+      item('Pin…', { kind: 'pin', items, pinned: true }),
+      item('Unpin…', { kind: 'pin', items, pinned: false }),
+    ]),
+  );
 }

@@ -1,10 +1,12 @@
 // A change leaves alone what it is not aimed at. The aim is worked out here from the request, not from the plan.
 import { findSecrets } from '../../dist/lib/core/memory/secrets.js';
 import { fileAt } from '../../dist/lib/core/memory/store.js';
+import { openHub } from '../../dist/lib/core/plans/hub-lines.js';
 import { locateLink } from '../../dist/lib/core/plans/spot.js';
 import { lineNumberAt, splitLines } from '../../dist/lib/core/text/lines.js';
 import { decode } from '../../dist/lib/core/text/source.js';
 import { contentsOf } from './bench.mjs';
+import { checkRename, checkTyped, checkUnfold } from './by-hand.mjs';
 import { BrokenLaw, linesIn } from './law.mjs';
 import { checkRelocation } from './relocation.mjs';
 
@@ -19,9 +21,14 @@ import { checkRelocation } from './relocation.mjs';
  * @property {{ file: string, first: number, last: number }[]} [lines] Other lines that may change.
  */
 
+const ARCHIVES = ['MEMORY-archive.md', 'MEMORY_ARCHIVE.md'];
+
 /** @param {Store} before @param {Request} request @param {Store} after */
 export function checkAim(before, request, after) {
   if (request.kind === 'tidy' || request.kind === 'fold') return checkRelocation(before, request.kind, after);
+  if (request.kind === 'rename') return checkRename(before, request, after);
+  if (request.kind === 'unfold') return checkUnfold(before, after);
+  if (request.kind === 'edit') checkTyped(request, after);
   const { removed = [], grows = [], links = [], lines = [] } = aimOf(before, request);
   const spans = [...lines, ...links.map((link) => spanOf(before, link))];
   const [was, is] = [contentsOf(before), contentsOf(after)];
@@ -90,7 +97,7 @@ function lineAt(store, file, offset) {
   return lineNumberAt(splitLines(fileAt(store, file)?.source.text ?? ''), offset);
 }
 
-/** @param {Store} store @param {Exclude<Request, { kind: 'tidy' | 'fold' }>} request @returns {Aim} */
+/** @param {Store} store @param {Exclude<Request, { kind: 'tidy' | 'fold' | 'rename' | 'unfold' }>} request @returns {Aim} */
 function aimOf(store, request) {
   /** @param {readonly string[]} files */
   const linksTo = (files) => [...store.links.values()].flat().filter((link) => files.includes(link.file ?? ''));
@@ -111,7 +118,22 @@ function aimOf(store, request) {
   };
   switch (request.kind) {
     case 'archive':
-      return { grows: ['MEMORY-archive.md', 'MEMORY_ARCHIVE.md'], links: entriesOf(request.items) };
+      return { grows: ARCHIVES, links: entriesOf(request.items) };
+    case 'refresh-hub': {
+      const entries = openHub(store, request.file).listing.pointers.filter(({ entry }) => entry);
+      const lacking = entries.filter(
+        ({ file, entry, label }) => !file || entry?.hook.start === entry?.hook.end || !label || file.endsWith(label),
+      );
+      const dead = entries
+        .filter(({ file }) => !file)
+        .map(({ line, entry }) => ({ file: request.file, first: line, last: entry?.lastLine ?? line }));
+      return { grows: [request.file, ...ARCHIVES], links: lacking, lines: dead };
+    }
+    case 'edit': {
+      const [old, typed] = [request.base.split('\n'), request.text.split('\n')];
+      const line = old.findIndex((text, i) => text !== typed[i]) + 1;
+      return { grows: [request.file], lines: [{ file: request.file, first: line, last: line }] };
+    }
     case 'bring-back':
       return { grows: ['MEMORY.md'], links: entriesOf(request.items) };
     case 'pin':

@@ -1,7 +1,9 @@
 // Random requests of every kind for a given store.
 import { findSecrets } from '../../dist/lib/core/memory/secrets.js';
 import { everyFile } from '../../dist/lib/core/memory/store.js';
+import { isFolded } from '../../dist/lib/core/plans/hub-lines.js';
 import { spotAt, spotOfLink } from '../../dist/lib/core/plans/spot.js';
+import { asTyped } from '../../dist/lib/core/text/typed.js';
 
 /**
  * @typedef {import('./bench.mjs').Request} Request
@@ -9,12 +11,14 @@ import { spotAt, spotOfLink } from '../../dist/lib/core/plans/spot.js';
  * @typedef {import('./law.mjs').Chooser} Chooser
  */
 
+const NEW_NAMES = ['project_renamed', 'deep/er/moved', 'New name', 'café'];
 const WORDINGS = ['Ship on Fridays', 'naïve café: 東京 | "x" #1', 'short'];
 
 /** @param {Store} store @param {Chooser} choose @returns {{ [K in Request['kind']]: () => Request | undefined }} */
 function makers(store, { below, one, some }) {
   const { index } = store;
   const files = [...store.notes.keys()];
+  const hubs = files.filter((file) => isFolded(store, file));
   const listing = store.listings.get('MEMORY.md');
   const entries = [...store.listings.values()].flatMap(({ pointers }) => pointers.filter((pointer) => pointer.entry));
   const links = [...entries, ...[...store.links.values()].flat()];
@@ -63,6 +67,17 @@ function makers(store, { below, one, some }) {
     archive: () => ({ kind: 'archive', items: some(files) }),
     'bring-back': () => ({ kind: 'bring-back', items: some(files) }),
     pin: () => ({ kind: 'pin', items: some(files), pinned: below(3) > 0 }),
+    unfold: () => ({ kind: 'unfold', file: one(hubs) ?? '' }),
+    'refresh-hub': () => ({ kind: 'refresh-hub', file: one(hubs) ?? '' }),
+    rename: () => ({ kind: 'rename', file: file(), to: `${one(NEW_NAMES)}-${below(10_000)}` }),
+    edit() {
+      const note = one(everyFile(store));
+      const base = asTyped(note?.source.text ?? '');
+      const lines = base.split('\n');
+      const at = below(lines.length);
+      const typed = one([[`Typed ${below(10_000)}`, lines[at] ?? ''], [`${lines[at]} ${one(WORDINGS)}`]]) ?? [];
+      return note && { kind: 'edit', file: note.file, base, text: lines.toSpliced(at, 1, ...typed).join('\n') };
+    },
     // It leaves nothing for the changes after it, so it is rare.
     'delete-all': () => (below(6) === 0 ? { kind: 'delete-all' } : undefined),
   };

@@ -94,6 +94,7 @@ browserTest('a stale preview is refused in the dialog, and nothing is lost', asy
 browserTest('two memories merge from the reader', async ({ page, open }) => {
   const { root, dir } = pottery();
   await open(['--root', root], { hash: '#/store/kiln/memory?file=glaze.md' });
+  await buttonNamed(page, 'More for this memory').click();
   await buttonNamed(page, 'Merge…').click();
   await page.getByLabel('Into').fill('cones.md');
   await page.getByLabel('Under the heading').fill('Glazing');

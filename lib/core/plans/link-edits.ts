@@ -24,7 +24,7 @@ export function isInCommand({ source }: Note, link: StoreLink): boolean {
   );
 }
 
-function linkTarget(holder: string, file: string): string {
+export function linkTarget(holder: string, file: string): string {
   const percent = (character: string): string =>
     `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
   return relativeFrom(holder, file).replace(/[\p{Cc} %#()<>"'\\:$~]/gu, (character) =>

@@ -22,6 +22,10 @@ export interface Change {
   readonly after: Uint8Array | null;
   /** Set by undo, to bring a file back as it was. */
   readonly traits?: FileTraits;
+  /** The file that this new one takes the place of, and whose mode and age it keeps. */
+  readonly movedFrom?: string;
+  /** A person has changed what it says, so it counts as written now. */
+  readonly isFresh?: boolean;
 }
 
 /** A part of a plan that the user can leave out. */

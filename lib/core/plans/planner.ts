@@ -5,6 +5,7 @@ import { planArchive } from './archive.js';
 import { planBringBack } from './bring-back.js';
 import { planDelete, planDeleteAll } from './delete-notes.js';
 import { planEditHook } from './edit-hook.js';
+import { planEditText } from './edit-text.js';
 import { planJoinEntries } from './join-entries.js';
 import { planMerge } from './merge-notes.js';
 import { planMoveUp } from './move-up.js';
@@ -12,11 +13,14 @@ import { planPin } from './pin.js';
 import type { Circumstances, Plan } from './plan.js';
 import { planQuoteHeaders } from './quote-headers.js';
 import { planRedactSecrets } from './redact-secrets.js';
+import { planRefreshHub } from './refresh-hub.js';
 import { planRemoveHeadings } from './remove-headings.js';
 import { planRemoveLinks } from './remove-links.js';
+import { planRename } from './rename.js';
 import { planRepointLinks } from './repoint-links.js';
 import type { ChangeKind, RequestOf, Requests } from './request.js';
 import { planSetField } from './set-field.js';
+import { planUnfold } from './unfold.js';
 
 /** Undo needs the journal's records, so it is planned there. */
 type EditKind = Exclude<ChangeKind, 'undo'>;
@@ -42,6 +46,10 @@ const PLANNERS: {
   archive: planArchive,
   'bring-back': planBringBack,
   pin: planPin,
+  unfold: planUnfold,
+  'refresh-hub': planRefreshHub,
+  rename: planRename,
+  edit: planEditText,
 };
 
 export function planChange<K extends EditKind>(

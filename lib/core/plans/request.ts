@@ -65,6 +65,11 @@ export interface Requests {
   archive: { readonly items: readonly string[] };
   'bring-back': { readonly items: readonly string[] };
   pin: { readonly items: readonly string[]; readonly pinned: boolean };
+  unfold: { readonly file: string };
+  'refresh-hub': { readonly file: string };
+  rename: { readonly file: string; readonly to?: string };
+  /** `base` is the text as it was opened, and `text` what the user made of it. */
+  edit: { readonly file: string; readonly base: string; readonly text: string };
   undo: { readonly id?: string };
 }
 
@@ -106,6 +111,10 @@ const SHAPES: { readonly [K in ChangeKind]: Shape<Requests[K]> } = {
   archive: objectOf({ items: listOf(text) }),
   'bring-back': objectOf({ items: listOf(text) }),
   pin: objectOf({ items: listOf(text), pinned: flag }),
+  unfold: objectOf({ file: text }),
+  'refresh-hub': objectOf({ file: text }),
+  rename: objectOf({ file: text, to: wording }),
+  edit: objectOf({ file: text, base: text, text }),
   undo: objectOf({ id: optional(text) }),
 };
 

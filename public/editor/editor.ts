@@ -1,0 +1,226 @@
+import type { Applied, FileView, Preview } from '../../lib/core/api.js';
+import { messageOf } from '../../lib/core/errors.js';
+import type { Meter } from '../../lib/core/memory/load.js';
+import { usage } from '../../lib/core/memory/meter-text.js';
+import { INDEX_FILE } from '../../lib/core/memory/paths.js';
+import type { ChangeRequest } from '../../lib/core/plans/request.js';
+import { asTyped } from '../../lib/core/text/typed.js';
+import { ApiError, api } from '../api.js';
+import type { Context } from '../context.js';
+import { openPreviewed } from '../dialogs/change.js';
+import { drawPreview } from '../dialogs/preview.js';
+import { button, type Child, fill, h } from '../dom.js';
+import { fileHref } from '../route.js';
+import { notice } from '../widgets/marks.js';
+import { meterBar } from '../widgets/meter.js';
+import { toast } from '../widgets/toast.js';
+import { draftOf, keepDraft } from './drafts.js';
+import { askBeforeLeaving } from './leaving.js';
+import { drawDraft } from './live-preview.js';
+
+const TYPING_PAUSE_MS = 150;
+
+export interface Editor {
+  readonly file: string;
+  readonly element: HTMLElement;
+  /** Hears of the file as it is now; null if it is gone. The draft is never touched. */
+  update(context: Context, view: FileView | null): void;
+  focus(): void;
+  close(): void;
+}
+
+export function createEditor(first: Context, file: string, opened: string): Editor {
+  const { id } = first.store;
+  const isIndex = file === INDEX_FILE;
+  const kept = draftOf(id, file);
+  let context = first;
+  let base = kept?.base ?? asTyped(opened);
+  let onDisk: string | null = asTyped(opened);
+  let hasClash = false;
+  let isSaving = false;
+  let turn = 0;
+
+  const input = h('textarea', { 'aria-label': `Source of ${file}`, spellcheck: 'false', oninput: () => changed() });
+  input.value = kept?.text ?? base;
+  input.setSelectionRange(0, 0);
+  const state = h('span', { class: 'muted' });
+  const gauge = h('div', { class: 'gauge', hidden: !isIndex });
+  const notices = h('div', { role: 'alert' });
+  const beside = h('section', { class: 'beside', tabindex: 0 });
+  const saveButton = button('Save', () => void save(), { class: 'primary', title: 'Ctrl+S or ⌘S' });
+  const element = h(
+    'div',
+    { class: 'editor' },
+    h(
+      'header',
+      null,
+      h('h2', null, file),
+      state,
+      button('Close', () => leave(fileHref(id, file))),
+      saveButton,
+    ),
+    gauge,
+    notices,
+    h('div', { class: 'panes' }, input, beside),
+  );
+  const isDirty = (): boolean => input.value !== base;
+  const request = (): ChangeRequest => ({ kind: 'edit', file, base, text: input.value });
+
+  function changed(): void {
+    keepDraft(id, file, { base, text: input.value });
+    fill(state, isDirty() && 'Not saved');
+    saveButton.disabled = !isDirty() || context.app.readOnly;
+    void redraw();
+  }
+
+  async function redraw(): Promise<void> {
+    const mine = ++turn;
+    if (beside.hasChildNodes()) await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    if (mine !== turn) return;
+    const meter = isIndex ? await projectedMeter() : null;
+    const content = hasClash
+      ? [h('h3', null, 'The file as it is now'), h('pre', null, onDisk)]
+      : await drawDraft(context.store, file, input.value, meter);
+    if (mine !== turn) return;
+    if (meter) {
+      const amount = `${usage(meter, 'lines')} · ${usage(meter, 'units')}`;
+      fill(gauge, h('span', null, 'Once saved'), h('span', { class: 'amount' }, amount), meterBar(meter));
+    }
+    beside.ariaLabel = hasClash ? 'The file as it is now' : 'Preview';
+    fill(beside, content);
+  }
+
+  /** Planned against the file as it is, so that the figures count the line ends that it really has. */
+  async function projectedMeter(): Promise<Meter> {
+    const { meter } = context.store;
+    if (input.value === onDisk) return meter;
+    const asked = hasClash ? { kind: 'edit' as const, file, base: onDisk ?? '', text: input.value } : request();
+    // Saving says what is wrong.
+    return (await api.preview(id, asked).catch(() => null))?.after ?? meter;
+  }
+
+  function drawNotices(problem?: string): void {
+    const settle = (text: string): void => {
+      base = onDisk ?? base;
+      input.value = text;
+      hasClash = false;
+      drawNotices();
+      changed();
+      input.focus();
+    };
+    const choices = h(
+      'div',
+      { class: 'actions' },
+      button('Keep my draft', () => settle(input.value)),
+      button('Discard my draft', () => settle(onDisk ?? base)),
+    );
+    const standing: Child =
+      onDisk === null
+        ? notice('warning', `${file} has been deleted or renamed. Your draft is still here to copy.`)
+        : hasClash
+          ? notice(
+              'warning',
+              `${file} has changed since you opened it, at a place that you changed too. Nothing was saved. `,
+              'Copy what you want from it into your draft: once kept and saved, the draft replaces it.',
+              choices,
+            )
+          : onDisk !== base &&
+            notice('advice', `${file} has changed since you opened it. Saving keeps both sets of changes.`);
+    const readOnly =
+      context.app.readOnly && notice('advice', 'This was started with --read-only, so nothing can be saved.');
+    fill(notices, readOnly, problem ? notice('error', problem) : standing);
+  }
+
+  async function save(): Promise<void> {
+    if (isSaving || saveButton.disabled) return;
+    isSaving = true;
+    const [asked, text] = [request(), input.value];
+    const subject = {
+      ...context,
+      preview: (wanted: ChangeRequest) => api.preview(id, wanted),
+      apply: (plan: string) => api.apply(id, plan),
+      draw: drawPreview,
+      onApplied: () => saved(text),
+    };
+    try {
+      const preview = await subject.preview(asked);
+      // The draft is its own preview, so the dialog opens only when there is more to know.
+      if (hasWarnings(preview))
+        openPreviewed(subject, { title: `Save ${file}`, verb: 'Save', read: () => asked }, 'edit');
+      else {
+        const applied = await subject.apply(preview.plan);
+        saved(text);
+        toast(applied.label, { label: 'Undo', run: () => undo(context, applied) });
+        await context.refresh();
+      }
+    } catch (error) {
+      const code = error instanceof ApiError ? error.code : null;
+      if (code === 'nothing-to-do') return saved(text);
+      hasClash = code === 'clash';
+      if (hasClash) onDisk = asTyped((await api.file(id, file).catch(() => null))?.text ?? onDisk ?? '');
+      drawNotices(hasClash ? undefined : messageOf(error));
+      void redraw();
+    } finally {
+      isSaving = false;
+    }
+  }
+
+  /** What was typed while saving stays as a draft. */
+  function saved(text: string): void {
+    base = onDisk = text;
+    changed();
+    if (!isDirty() && element.isConnected) location.replace(fileHref(id, file));
+  }
+
+  function leave(href: string): void {
+    const go = (keepsDraft: boolean): void => {
+      if (!keepsDraft) keepDraft(id, file, null);
+      location.assign(href);
+    };
+    if (isDirty()) askBeforeLeaving(file, go);
+    else go(false);
+  }
+
+  const listening = new AbortController();
+  const isInUse = (): boolean => element.offsetParent !== null && !document.querySelector('dialog[open]');
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key.toLowerCase() !== 's' || !(event.ctrlKey || event.metaKey) || event.altKey || !isInUse()) return;
+    event.preventDefault();
+    void save();
+  };
+  const onClick = (event: MouseEvent): void => {
+    const href = event.target instanceof Element && event.target.closest('a[href^="#"]')?.getAttribute('href');
+    if (!href || event.ctrlKey || event.metaKey || !isDirty() || !isInUse()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    leave(href);
+  };
+  addEventListener('keydown', onKey, { signal: listening.signal });
+  addEventListener('click', onClick, { signal: listening.signal, capture: true });
+
+  return {
+    file,
+    element,
+    focus: () => input.focus(),
+    close: () => listening.abort(),
+    update(next, view) {
+      context = next;
+      onDisk = view && asTyped(view.text);
+      if (onDisk !== null && onDisk !== base && !isDirty()) input.value = base = onDisk;
+      hasClash &&= onDisk !== base;
+      drawNotices();
+      changed();
+    },
+  };
+}
+
+async function undo({ store, refresh }: Context, { id }: Applied): Promise<void> {
+  const { plan } = await api.preview(store.id, { kind: 'undo', id });
+  const { label } = await api.apply(store.id, plan);
+  await refresh();
+  toast(label);
+}
+
+function hasWarnings({ remarks, demoted, droppedLines, inGit }: Preview): boolean {
+  return inGit || remarks.length + demoted.length + droppedLines.length > 0;
+}

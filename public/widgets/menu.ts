@@ -1,0 +1,42 @@
+import { button, h } from '../dom.js';
+
+export interface MenuItem {
+  readonly label: string;
+  run(): void;
+}
+
+const GAP = 4;
+
+/** A "⋯" button with a list of rarer actions, which opens towards the side that has more room. */
+export function actionMenu(id: string, name: string, items: readonly (MenuItem | false | undefined)[]): HTMLElement[] {
+  const choices = items.flatMap((item) =>
+    item
+      ? button(item.label, () => item.run(), {
+          class: 'quiet',
+          // Focus returns to the button that opened the menu, since the items are hidden by then.
+          'data-key': null,
+          popovertarget: id,
+          popovertargetaction: 'hide',
+        })
+      : [],
+  );
+  const onkeydown = (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || !menu.matches(':popover-open')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const at = choices.findIndex((choice) => choice.matches(':focus'));
+    choices.at((at < 0 ? Math.min(step, 0) : at + step) % choices.length)?.focus();
+  };
+  const place = (): void => {
+    const { top, bottom, right } = opener.getBoundingClientRect();
+    const fromRight = `${innerWidth - right}px`;
+    menu.style.inset =
+      top > innerHeight / 2
+        ? `auto ${fromRight} ${innerHeight - top + GAP}px auto`
+        : `${bottom + GAP}px ${fromRight} auto auto`;
+  };
+  const menu = h('div', { id, class: 'menu', popover: true, onkeydown }, choices);
+  const opener = button('⋯', place, { popovertarget: id, 'aria-label': name, 'data-key': id, onkeydown });
+  return [opener, menu];
+}
