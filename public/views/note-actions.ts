@@ -2,6 +2,7 @@ import type { FileView, MemorySummary } from '../../lib/core/api.js';
 import { isArchive } from '../../lib/core/memory/paths.js';
 import type { ChangeRequest } from '../../lib/core/plans/request.js';
 import type { Context } from '../context.js';
+import { openMove, openPromote } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { openRename } from '../dialogs/rename.js';
 import { button, type Child } from '../dom.js';
@@ -32,6 +33,8 @@ export function noteActions(context: Context, memory: MemorySummary, view: FileV
       isMemory && { label: 'Rename…', run: () => openRename(context, file) },
       isMemory && item('Change type…', { kind: 'set-field', file, key: 'type', value: type ?? undefined }),
       context.store.memoryCount > 1 && item('Merge…', { kind: 'merge', from: file, into: '' }),
+      isMemory && { label: 'Move to another store…', run: () => openMove(context, items) },
+      isMemory && !memory.isHub && { label: 'Promote to a rule…', run: () => openPromote(context, file) },
     ]),
   ];
 }

@@ -2,6 +2,7 @@ import type { MemorySummary } from '../../lib/core/api.js';
 import { isArchive } from '../../lib/core/memory/paths.js';
 import type { ChangeRequest } from '../../lib/core/plans/request.js';
 import type { Context } from '../context.js';
+import { openMove, openPromote } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { button, type Child, h } from '../dom.js';
 import { actionMenu, type MenuItem } from '../widgets/menu.js';
@@ -9,6 +10,7 @@ import { actionMenu, type MenuItem } from '../widgets/menu.js';
 export function selectionActions(context: Context, selected: readonly MemorySummary[]): Child {
   const all = selected.map(({ file }) => file);
   const items = all.filter((file) => !isArchive(file));
+  const only = items.length === 1 ? items[0] : undefined;
   const item = (label: string, request: ChangeRequest): MenuItem => ({
     label,
     run: () => openChange(context, request),
@@ -26,6 +28,8 @@ export function selectionActions(context: Context, selected: readonly MemorySumm
       item('Fold into a hub…', { kind: 'fold', items }),
       item('Pin…', { kind: 'pin', items, pinned: true }),
       item('Unpin…', { kind: 'pin', items, pinned: false }),
+      { label: 'Move to another store…', run: () => openMove(context, items) },
+      !!only && { label: 'Promote to a rule…', run: () => openPromote(context, only) },
     ]),
   );
 }
