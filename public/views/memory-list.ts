@@ -42,8 +42,16 @@ export function memoryListView(first: Context): View {
   );
 
   function onReadings(fresh: Readings): void {
+    const isFirst = readings.recall === null;
     readings = fresh;
-    if (ORDERS[choices.order]?.isByReads) draw();
+    if (!ORDERS[choices.order]?.isByReads) return;
+    draw();
+    // The first answer reorders everything. Later ones must not undo the user's scrolling.
+    if (isFirst && openRow() >= 0) list.reveal(openRow());
+  }
+
+  function openRow(): number {
+    return rows.findIndex((row) => 'file' in row && row.file === context.route.file);
   }
 
   function draw(): void {
@@ -241,7 +249,7 @@ export function memoryListView(first: Context): View {
       Object.assign(choices, listChoices());
       draw();
       showListChoices(choices);
-      const at = rows.findIndex((row) => 'file' in row && row.file === next.route.file);
+      const at = openRow();
       if (at >= 0 && revealed !== next.route.file) list.reveal(at);
       revealed = next.route.file;
     },

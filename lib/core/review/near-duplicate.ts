@@ -24,7 +24,7 @@ export const nearDuplicate: Detector = ({ store }) => {
 /** Where `text`, from `start` on, has three or more words in a row that `other` has too. */
 export function sharedWording(text: string, start: number, other: string): Range[] {
   const theirs = new Set(runsOf(other).map(({ key }) => key));
-  return runsOf(text).filter((run) => run.start >= start && theirs.has(run.key) && run.key !== 'how to apply');
+  return runsOf(text).filter((run) => run.start >= start && theirs.has(run.key) && !/how to|to apply/.test(run.key));
 }
 
 function runsOf(text: string): (Range & { key: string })[] {
