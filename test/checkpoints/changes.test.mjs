@@ -64,9 +64,9 @@ test('a deleted note comes back with its pointer, heading and age, and other lin
   assert.deepEqual(await store.diff('MEMORY.md'), [`-${entry('a')}`, `+${entry('a', 'theirs')}`]);
 });
 
-test('a pointer returns to a hub, and to a line that it shared', async () => {
-  const index = '- [a](a.md) · [b](b.md)\n- [Hub](hub.md)\n';
-  const store = await reviewedStore({ ...FILES, 'MEMORY.md': index, 'hub.md': entry('c'), 'e.md': 'e' });
+test('a pointer returns to a hub that nothing leads to, and to a line that it shared', async () => {
+  const index = '- [a](a.md) · [b](b.md)\n';
+  const store = await reviewedStore({ ...FILES, 'MEMORY.md': index, 'hub.md': entry('c') });
   const before = snapshot(store.dir);
   store.outside({ 'a.md': null, 'c.md': null, 'MEMORY.md': index.replace('[a](a.md) · ', ''), 'hub.md': '' });
   await store.revert(['a.md']);

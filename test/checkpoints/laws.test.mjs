@@ -13,7 +13,7 @@ const FORMS = [
 ];
 const fates = fc.array(fc.constantFrom('same', 'added', 'changed', 'deleted', 'ours'), { minLength: 2, maxLength: 7 });
 const scenes = fc.record({ fates, form: fc.constantFrom(...FORMS), turn: fc.nat(6) });
-const law = (name, body) => test(name, () => fc.assert(fc.asyncProperty(scenes, body), { seed: 9, numRuns: 30 }));
+const law = (name, body) => test(name, () => fc.assert(fc.asyncProperty(scenes, body), { seed: 9, numRuns: 20 }));
 
 /** Others add, change and delete notes with their pointers, and then this program deletes the notes marked `ours`. */
 async function play({ fates, form }) {

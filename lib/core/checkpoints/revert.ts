@@ -35,7 +35,8 @@ export function planRevert(store: Store, reversals: ReadonlyMap<string, Change>,
   const returning = notes.flatMap(({ path, before }) => (before ? [] : path));
   if (returning.length > 0 && chosen.size < reversals.size) {
     const [then, now] = [projectStore(store, [...reversals.values()]), projectStore(store, [...changes.values()])];
-    const lost = returning.flatMap((file) => lostPointers(then, now, file));
+    const [had, has] = [pointersByNote(then), pointersByNote(now)];
+    const lost = returning.flatMap((file) => lostPointers(had.get(file), has.get(file)));
     for (const [holder, pointers] of groupBy(lost, (pointer) => pointer.holder)) {
       const [listing, note] = [then.listings.get(holder), fileAt(now, holder)];
       if (!listing || chosen.has(holder) || !reversals.has(holder)) continue;
@@ -57,12 +58,19 @@ function nearly(content: Uint8Array | null, reversal: Change | undefined): Uint8
   return reversal && words(content) === words(reversal.after) ? reversal.after : content;
 }
 
-/** The entries that led to a note and no longer do. Where it had none, the sentences that did. */
-function lostPointers(then: Store, now: Store, file: string): Pointer[] {
-  const [had = [], has = []] = [then.pointersTo.get(file), now.pointersTo.get(file)];
+/** The entries that listed a note and no longer do, unless it was moved. Where it had none, a sentence that named it. */
+function lostPointers(had: readonly Pointer[] = [], has: readonly Pointer[] = []): Pointer[] {
   const entries = had.filter(({ entry }) => entry);
   if (entries.length === 0) return has.length > 0 ? [] : had.slice(0, 1);
-  return has.some(({ entry }) => entry) ? [] : entries;
+  const holdersOf = (all: readonly Pointer[]): Set<string> => new Set(all.flatMap((p) => (p.entry ? p.holder : [])));
+  const [old, present] = [holdersOf(had), holdersOf(has)];
+  return [...present].every((holder) => old.has(holder)) ? entries.filter(({ holder }) => !present.has(holder)) : [];
+}
+
+/** Unlike `pointersTo`, this takes in hubs that nothing leads to. */
+function pointersByNote({ listings }: Store): Map<string | null, Pointer[]> {
+  const all = [...listings.values()].flatMap(({ pointers }) => pointers);
+  return groupBy(all, ({ file }) => file);
 }
 
 /** Each line returns after the nearest line above it that is still there, with its heading if that went too. */
