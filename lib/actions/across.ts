@@ -11,8 +11,10 @@ import { type Change, editable, type Plan } from '../core/plans/plan.js';
 import { shortPath } from '../core/text/phrases.js';
 import { encode } from '../core/text/source.js';
 import { countMemories } from '../core/text/words.js';
-import { entriesOf, isFolder, isWithin, statOrNull } from '../disk/files.js';
+import { entriesOf, isFolder, isWithin, realPath, statOrNull } from '../disk/files.js';
 import { configDir } from '../disk/host.js';
+import { everyFile } from '../core/memory/store.js';
+import { targetOf } from '../journal/confine.js';
 import type { JointPlan, Part } from '../journal/joint.js';
 import { planRequest, throughGate } from './changes.js';
 import { findDestination } from './destination.js';
@@ -69,6 +71,7 @@ function planMigrate(from: OpenStore, to: OpenStore): JointPlan {
 
 function joined(from: OpenStore, to: OpenStore, own: Plan, gives: readonly string[], received: Received): JointPlan {
   const { dir, host } = to.journal;
+  assertNotLinked(from, to, own.changes);
   // Claude Code judges a note by its age, which moving does not change.
   const withTraits = (change: Change): Change => {
     const origin = received.origins.get(change.path);
@@ -88,6 +91,14 @@ function joined(from: OpenStore, to: OpenStore, own: Plan, gives: readonly strin
     breaks: received.breaks,
   };
   return { ...own, name: from.location.name, gives, others: [{ journal: to.journal, plan }] };
+}
+
+/** Two files look identical when one is a link to the other, but then the one cannot do without the other. */
+function assertNotLinked(from: OpenStore, to: OpenStore, changes: readonly Change[]): void {
+  const touched = new Set(changes.map(({ path, after }) => targetOf(from.journal, path, after !== null)));
+  const linked = everyFile(to.store).find(({ file }) => touched.has(realPath(join(to.journal.dir, file))));
+  if (linked)
+    throw new Refusal('clash', `${linked.file} of ${to.location.name} and a file of ${from.location.name} are one file, through a link. Remove the link first.`);
 }
 
 async function planPromotion(workspace: Workspace, from: OpenStore, request: PromoteRequest): Promise<JointPlan> {

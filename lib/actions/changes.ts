@@ -7,6 +7,7 @@ import { planChange } from '../core/plans/planner.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
+import { shortPath } from '../core/text/phrases.js';
 import { decode } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
@@ -66,14 +67,14 @@ export function previewOf(
   };
 }
 
-export function previewOfPart({ journal, plan }: Part): OtherPreview {
+function previewOfPart({ journal, plan }: Part): OtherPreview {
   const { dir, host, areas } = journal;
   const place = { name: plan.name ?? dir, dir };
   if (!areas) {
     const owner = /^agent-memory/.test(basename(dirname(dir))) ? 'subagent' : 'session';
     return { ...place, ...previewOf({ store: storeReader(dir, owner, host.sandbox)(), journal }, plan) };
   }
-  const changes = plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) }));
+  const changes = plan.changes.map((change) => ({ ...summarise(change), path: shortPath(change.path, host.home), hunks: maskedHunks(change) }));
   const noEffects = {
     before: null,
     after: null,

@@ -102,6 +102,12 @@ test('an undo that would lose a later edit, or the only copy, is refused', async
   await assert.rejects(site.undo(), /could not go back/);
 });
 
+test('a note is not moved out from under a link to it', async () => {
+  const { shop, site } = homeWith({ shop: SHOP, site: {} });
+  symlinkSync(join(shop.dir, 'kiln.md'), join(site.dir, 'kiln.md'));
+  await assert.rejects(shop.across(move(site, ['kiln.md'])), /through a link/);
+});
+
 test('a record cannot reach a store whose own record does not name it back', async () => {
   const place = homeWith({ shop: SHOP, site: {}, blog: storeFiles() });
   const { shop, site, blog } = place;
