@@ -7,13 +7,13 @@ import type { AcrossRequest, MoveRequest, PromoteRequest } from '../core/across/
 import { groupBy } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE, isMarkdown } from '../core/memory/paths.js';
+import { everyFile } from '../core/memory/store.js';
 import { type Change, editable, type Plan } from '../core/plans/plan.js';
 import { shortPath } from '../core/text/phrases.js';
 import { encode } from '../core/text/source.js';
 import { countMemories } from '../core/text/words.js';
 import { entriesOf, isFolder, isWithin, realPath, statOrNull } from '../disk/files.js';
 import { configDir } from '../disk/host.js';
-import { everyFile } from '../core/memory/store.js';
 import { targetOf } from '../journal/confine.js';
 import type { JointPlan, Part } from '../journal/joint.js';
 import { planRequest, throughGate } from './changes.js';
@@ -29,7 +29,9 @@ export async function planAcross(workspace: Workspace, from: OpenStore, request:
   if (source === destination) throw new Refusal('bad-input', `${request.to} already uses this very store.`);
   if (isWithin(source, destination) || isWithin(destination, source))
     throw new Refusal('bad-input', `One of ${source} and ${destination} is inside the other.`);
-  return throughGate(from.journal, request.kind === 'move' ? planMove(from, to, request) : planMigrate(from, to));
+  const plan = throughGate(from.journal, request.kind === 'move' ? planMove(from, to, request) : planMigrate(from, to));
+  assertNotLinked(from, to, plan.changes);
+  return plan;
 }
 
 function planMove(from: OpenStore, to: OpenStore, { items, copy }: MoveRequest): JointPlan {
@@ -71,7 +73,6 @@ function planMigrate(from: OpenStore, to: OpenStore): JointPlan {
 
 function joined(from: OpenStore, to: OpenStore, own: Plan, gives: readonly string[], received: Received): JointPlan {
   const { dir, host } = to.journal;
-  assertNotLinked(from, to, own.changes);
   // Claude Code judges a note by its age, which moving does not change.
   const withTraits = (change: Change): Change => {
     const origin = received.origins.get(change.path);
@@ -98,7 +99,10 @@ function assertNotLinked(from: OpenStore, to: OpenStore, changes: readonly Chang
   const touched = new Set(changes.map(({ path, after }) => targetOf(from.journal, path, after !== null)));
   const linked = everyFile(to.store).find(({ file }) => touched.has(realPath(join(to.journal.dir, file))));
   if (linked)
-    throw new Refusal('clash', `${linked.file} of ${to.location.name} and a file of ${from.location.name} are one file, through a link. Remove the link first.`);
+    throw new Refusal(
+      'clash',
+      `${linked.file} of ${to.location.name} and a file of ${from.location.name} are one file, through a link. Remove the link first.`,
+    );
 }
 
 async function planPromotion(workspace: Workspace, from: OpenStore, request: PromoteRequest): Promise<JointPlan> {

@@ -74,7 +74,11 @@ function previewOfPart({ journal, plan }: Part): OtherPreview {
     const owner = /^agent-memory/.test(basename(dirname(dir))) ? 'subagent' : 'session';
     return { ...place, ...previewOf({ store: storeReader(dir, owner, host.sandbox)(), journal }, plan) };
   }
-  const changes = plan.changes.map((change) => ({ ...summarise(change), path: shortPath(change.path, host.home), hunks: maskedHunks(change) }));
+  const changes = plan.changes.map((change) => ({
+    ...summarise(change),
+    path: shortPath(change.path, host.home),
+    hunks: maskedHunks(change),
+  }));
   const noEffects = {
     before: null,
     after: null,

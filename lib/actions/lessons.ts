@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { findLessons, type Held, wordingOf } from '../core/across/lessons.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { findLessons, type Held, vocabularyKeeper, wordingOf } from '../core/across/lessons.js';
 import type { Lesson, LessonNote, LessonPage } from '../core/across/request.js';
 import { bodyOf } from '../core/memory/note.js';
 import { maskSecrets } from '../core/memory/secrets.js';
@@ -10,19 +11,30 @@ import { isPrivate } from '../disk/private.js';
 import type { OpenStore, Workspace } from './workspace.js';
 
 const MAX_SUMMARY = 200;
+/** Other requests are answered in between. */
+const NOTES_PER_TURN = 100;
 
 /** Compares the stores when first asked, and again only once one of them has changed. */
 export function lessonFinder(workspace: Workspace): (offset: number, limit: number) => Promise<LessonPage> {
-  let last: { stores: WeakRef<Store>[]; groups: Held[][] } | undefined;
+  let last: { stores: WeakRef<Store>[]; groups: Promise<Held[][]> } | undefined;
+  const wordsIn = vocabularyKeeper();
+  const compare = async (stores: readonly Store[]): Promise<Held[][]> => {
+    for (const [i, note] of stores.flatMap(({ notes }) => [...notes.values()]).entries()) {
+      wordsIn(note);
+      if (i % NOTES_PER_TURN === 0) await nextTurn();
+    }
+    return findLessons(stores, wordsIn);
+  };
   return async (offset, limit) => {
     const all = await workspace.openAll(workspace.survey());
     const opened = all.filter(({ journal }) => !isPrivate(journal.dir));
     const stores = opened.map(({ store }) => store);
     if (last?.stores.length !== stores.length || last.stores.some((store, i) => store.deref() !== stores[i]))
-      last = { stores: stores.map((store) => new WeakRef(store)), groups: findLessons(stores) };
+      last = { stores: stores.map((store) => new WeakRef(store)), groups: compare(stores) };
+    const found = await last.groups;
     // A note of an open store can be a link into a private one.
     const isOpen = ({ store, note }: Held): boolean => !isPrivate(join(opened[store]?.journal.dir ?? '', note.file));
-    const groups = last.groups.map((group) => group.filter(isOpen)).filter((group) => group.length > 1);
+    const groups = found.map((group) => group.filter(isOpen)).filter((group) => group.length > 1);
     return {
       lessons: groups.slice(offset, offset + limit).map((group) => lessonOf(group, opened)),
       total: groups.length,

@@ -1,8 +1,9 @@
-import { compareText, groupBy } from '../collections.js';
+import { compareText, groupBy, memoise } from '../collections.js';
 import { bodyOf, type Note } from '../memory/note.js';
-import { overlapsAmong } from '../memory/overlap.js';
+import { overlapsAmong, vocabularyOf } from '../memory/overlap.js';
 import { isByProduct } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
+import type { TopicWord } from '../memory/topic-words.js';
 import { oneLine } from '../text/words.js';
 
 export interface Held {
@@ -18,8 +19,18 @@ export function wordingOf({ note }: Held): string {
   return oneLine(bodyOf(note)).toLowerCase();
 }
 
+/** Reading words is most of the work, so each note's are kept for as long as it is unchanged, sharing what they can. */
+export function vocabularyKeeper(): typeof vocabularyOf {
+  const known = new Map<string, TopicWord>();
+  const shared = (topic: TopicWord): TopicWord => {
+    if (!known.has(topic.stem)) known.set(topic.stem, topic);
+    return known.get(topic.stem) ?? topic;
+  };
+  return memoise((note: Note) => vocabularyOf(note).map(shared));
+}
+
 /** Groups of notes that say much the same, with at most one from each store. The most widespread come first. */
-export function findLessons(stores: readonly Store[]): Held[][] {
+export function findLessons(stores: readonly Store[], wordsIn: typeof vocabularyOf): Held[][] {
   const all = stores.flatMap(({ notes, listings }, store) =>
     [...notes.values()]
       .filter((note) => !note.problem && !listings.has(note.file) && !isByProduct(note.file))
@@ -37,6 +48,7 @@ export function findLessons(stores: readonly Store[]): Held[][] {
   const overlaps = overlapsAmong(
     all.map(({ note }) => note),
     (a, b) => all[a]?.store !== all[b]?.store,
+    wordsIn,
   );
   for (const { first, second } of overlaps) unite(first, second);
 

@@ -1,7 +1,7 @@
 import { memoise } from '../collections.js';
 import { bodyOf, type Note } from './note.js';
 import type { Store } from './store.js';
-import { topicWords } from './topic-words.js';
+import { type TopicWord, topicWords } from './topic-words.js';
 
 export interface Overlap {
   readonly first: Note;
@@ -25,14 +25,22 @@ export const findOverlaps = memoise((store: Store): Overlap[] =>
   overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file))),
 );
 
+export function vocabularyOf(note: Note): readonly TopicWord[] {
+  return topicWords(`${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT));
+}
+
 /** `mayPair` takes two places in `notes`. */
-export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b: number): boolean => true): Overlap[] {
+export function overlapsAmong(
+  notes: readonly Note[],
+  mayPair = (_a: number, _b: number): boolean => true,
+  wordsIn = vocabularyOf,
+): Overlap[] {
   const ids = new Map<string, number>();
   const words: string[] = [];
   const holders: number[][] = [];
   const vocabularies = notes.map((note, n) => {
     const vocabulary: number[] = [];
-    for (const { stem, word } of topicWords(`${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT))) {
+    for (const { stem, word } of wordsIn(note)) {
       if (!ids.has(stem)) {
         ids.set(stem, holders.push([]) - 1);
         words.push(word);
@@ -51,21 +59,24 @@ export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b:
   const totals = vocabularies.map(weigh);
   const seen = holders.map(() => 0);
 
+  const meetings = new Uint8Array(notes.length);
+  const times = (other: number): number => meetings[other] ?? 0;
+
   const overlaps: Overlap[] = [];
   for (const [n, second] of notes.entries()) {
     const rarestFirst = (vocabularies[n] ?? []).filter((id) => spread(id) > 1).sort((a, b) => spread(a) - spread(b));
-    const meetings = new Map<number, number>();
+    const met: number[] = [];
     for (const id of rarestFirst.slice(0, PROBE_WORDS)) {
       const earlier = seen[id] ?? 0;
       for (const other of holders[id]?.slice(Math.max(0, earlier - NEIGHBOURS_PER_WORD), earlier) ?? []) {
-        meetings.set(other, (meetings.get(other) ?? 0) + 1);
+        if (times(other) === 0) met.push(other);
+        meetings[other] = times(other) + 1;
       }
     }
     for (const id of rarestFirst) seen[id] = (seen[id] ?? 0) + 1;
-    const likeliest = [...meetings]
-      .filter(([other, times]) => times > 1 && mayPair(other, n))
-      .sort((a, b) => b[1] - a[1]);
-    for (const [other] of likeliest.slice(0, CANDIDATES)) {
+    const likeliest = met.filter((other) => times(other) > 1 && mayPair(other, n)).sort((a, b) => times(b) - times(a));
+    for (const other of met) meetings[other] = 0;
+    for (const other of likeliest.slice(0, CANDIDATES)) {
       const theirs = new Set(vocabularies[other]);
       const shared = rarestFirst.filter((id) => theirs.has(id));
       const score = weigh(shared) / Math.sqrt((totals[n] ?? 1) * (totals[other] ?? 1));
