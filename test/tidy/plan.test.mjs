@@ -70,6 +70,30 @@ test('ordinary entries leave before feedback, by prefix, and a pinned one never 
   assert.ok(store.text('hub-billing.md').includes(lines(...billing.slice(1).map(entry))));
 });
 
+test('small sections are bundled so that each line names all of its headings', async () => {
+  const files = range(160, (i) => `project_n${i}.md`);
+  const store = indexed(
+    lines(...ABC, ...files.flatMap((file, i) => (i % 2 ? entry(file) : [`## Subject number ${i}`, entry(file)]))),
+    typed(files),
+  );
+  await store.change(TIDY);
+  const hubs = readdirSync(store.dir).filter((name) => name.startsWith('hub-'));
+  assert.ok(hubs.length > 1);
+  for (const hub of hubs) {
+    const hook = store.text().split(`(${hub}) — `)[1].split('\n')[0];
+    assert.deepEqual(hook.split('; '), store.text(hub).match(/(?<=^## ).*/gm));
+  }
+});
+
+test('standing rules in prose leave after other prose, and only as far as needed', async () => {
+  const store = indexed(
+    lines(...ABC, '## Rules', ...range(150, (i) => `- Rule ${i}.`), '## Sprints', ...range(6, (i) => `- Sprint ${i}.`)),
+  );
+  await store.change(TIDY);
+  assert.doesNotMatch(store.text(), /- Sprint/);
+  assert.match(store.text(), /- Rule 130\./);
+});
+
 test('a hub that exists is extended, in its own line ends, and gets no second line', async () => {
   const billing = range(150, (i) => `project_${i % 2 ? 'billing' : `other${i}`}_${i}.md`);
   const hub = crlf(lines('# Billing', '', entry('a.md')));

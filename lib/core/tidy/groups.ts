@@ -1,9 +1,10 @@
-import { addTo, groupBy } from '../collections.js';
+import { addTo, compareText, groupBy } from '../collections.js';
 import { INDEX_TARGET } from '../limits.js';
 import { stemOf, withoutTypePrefix } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { type Block, partsOver } from './outline.js';
-import { plainWords, type Topics } from './topics.js';
+import { bundles, capitalised, headingOf, plainWords, prefixOf, sharedOpening } from './subjects.js';
+import type { Topics } from './topics.js';
 
 export interface Group {
   readonly title: string;
@@ -34,18 +35,10 @@ export function isWithin(size: Size, room: Size): boolean {
   return size.lines <= room.lines && size.units <= room.units;
 }
 
-/** The first word of the file's name after any type, as `billing` in `project_billing_retries.md`. */
-export function prefixOf({ pointers }: Block): string {
-  const file = pointers.find(({ entry }) => entry)?.wanted ?? '';
-  const folder = file.includes('/') ? file.slice(0, file.indexOf('/')) : null;
-  const word = folder ?? /^\p{L}[\p{L}\p{N}]+(?=[-_ .]|$)/u.exec(withoutTypePrefix(stemOf(file)))?.[0] ?? '';
-  return plainWords(word).toLowerCase();
-}
-
 /** Related entries: by heading, then file-name prefix, then shared words. Each block is in exactly one group. */
 export function groupEntries(store: Store, topics: Topics, pool: readonly Block[], targetLines: number): Group[] {
   // The more there is to fold, the larger a hub must be to earn its line.
-  const least = Math.min(MOST_LEAST_GROUP, Math.max(LEAST_GROUP, Math.ceil((pool.length * 3) / targetLines)));
+  const least = Math.min(MOST_LEAST_GROUP, Math.max(LEAST_GROUP, Math.ceil((pool.length * 6) / targetLines)));
   type Method = (blocks: readonly Block[]) => Group[];
   const byKey =
     (keyOf: (block: Block) => string, fewest: number): Method =>
@@ -58,10 +51,22 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
     const prefix = stemOf(file).slice(0, -withoutTypePrefix(stemOf(file)).length - 1);
     return prefix.toLowerCase() || plainWords(store.notes.get(file)?.type ?? '');
   };
-  const byPrefix = byKey(
-    (block) => (topics.of(block).size > 0 && prefixOf(block).length > 2 ? prefixOf(block) : ''),
-    least,
-  );
+  const families = (blocks: readonly Block[], fewest: number): Group[] =>
+    byKey(
+      prefixOf,
+      fewest,
+    )(blocks).flatMap((family) =>
+      family.title.length > 2 ? { title: sharedOpening(family.blocks), blocks: family.blocks } : [],
+    );
+  const byPrefix: Method = (blocks) => families(blocks, least);
+  const bundled = (small: readonly Group[]): Group[] =>
+    bundles(small).flatMap((bundle) => {
+      const blocks = bundle.flatMap((group) => group.blocks);
+      return blocks.length >= least ? { title: `${bundle[0]?.title} and more`, blocks } : [];
+    });
+  const bySmallHeadings: Method = (blocks) => bundled(byKey(({ part }) => headingOf(part), 1)(blocks));
+  const bySmallPrefixes: Method = (blocks) =>
+    bundled(families(blocks, 2).sort((a, b) => compareText(a.title.toLowerCase(), b.title.toLowerCase())));
   const byWords: Method = (blocks) => sharingWords(topics, blocks, least);
 
   /** Each method takes what it can from what the ones before it left. */
@@ -82,7 +87,7 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
   const shortened = ({ title, blocks }: Group): Group[] => {
     if (isWithin(sizeOf(blocks), HUB_ROOM)) return [{ title, blocks }];
     const useful: Method = (some) => byPrefix(some).filter((group) => group.blocks.length < blocks.length);
-    const { groups, rest } = divide(blocks, [useful, byWords]);
+    const { groups, rest } = divide(blocks, [useful, bySmallPrefixes, byWords]);
     const named = groups.map((group) => ({
       ...group,
       title: title === REST ? group.title : `${title}: ${group.title}`,
@@ -92,7 +97,9 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
 
   const { groups, rest } = divide(pool, [
     byHeading(least),
+    bySmallHeadings,
     byPrefix,
+    bySmallPrefixes,
     byKey(typeOf, least),
     byWords,
     byHeading(LEAST_GROUP),
@@ -100,7 +107,7 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
   return [...groups, { title: REST, blocks: rest }]
     .flatMap(shortened)
     .filter(({ blocks }) => blocks.length > 0)
-    .map(({ title, blocks }) => ({ title: title.charAt(0).toUpperCase() + title.slice(1), blocks }));
+    .map(({ title, blocks }) => ({ title: capitalised(title), blocks }));
 }
 
 /** A heading with too few entries of its own hands them to the one above. */

@@ -7,7 +7,8 @@ import { entryWriter, titleOf } from '../plans/new-entry.js';
 import { shorten } from '../text/words.js';
 import { type Group, HUB_ROOM, isWithin, type Size, sizeOf } from './groups.js';
 import { type Block, commonHeading, type Outline, type Part, partsOver } from './outline.js';
-import { plainWords, type Topics } from './topics.js';
+import { plainWords } from './subjects.js';
+import type { Topics } from './topics.js';
 
 /** Some lines of the index, the file that they go to, and the line that is left to lead there. */
 export interface Move {
@@ -137,7 +138,10 @@ export function moveMaker(store: Store, outline: Outline, topics: Topics): MoveM
       const room = Math.max(LEAST_HOOK_ROOM, LINE_ROOM - entry(title, file, ' ').length);
       const hook = naming.hook ?? topics.name(blocks, home, title, room);
       const isListed = isReached(store, file) || earlier.some((move) => move.file === file && move.line);
-      const line = isListed ? null : [entry(title, file, hook), ...beside].join(' · ');
+      // A second file of one title is told from the first in the index too.
+      const copy = /-(\d+)\.md$/.exec(file)?.[1];
+      const label = copy && !naming.file && !slugOf(title).endsWith(copy) ? `${title} ${copy}` : title;
+      const line = isListed ? null : [entry(label, file, hook), ...beside].join(' · ');
       return { title, file, blocks, inner: [], home, hook, line, companion, isHub };
     },
     gather(inner, title, hook, earlier) {

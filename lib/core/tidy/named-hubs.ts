@@ -6,7 +6,7 @@ import { count } from '../text/words.js';
 import { canExtend, type Move, type MoveMaker, slugOf } from './moves.js';
 import type { Block, Outline } from './outline.js';
 import { isBlockPinned } from './standing.js';
-import { plainWords } from './topics.js';
+import { capitalised, plainWords } from './subjects.js';
 
 /** The moves that a person or an agent asked for, and what they should know of those that cannot be made. */
 export function namedMoves(
@@ -44,10 +44,11 @@ export function namedMoves(
           .replace(/^(?:hub|_index)[-_]/, '')
           .replace(/[-_]+/g, ' '),
       );
-    const title = words.charAt(0).toUpperCase() + words.slice(1);
+    const title = capitalised(words);
     const move = maker.make({ title, blocks }, moves, { file, hook: hub.hook?.trim() || undefined });
     if (!move.isHub)
       remarks.push(`These entries are more prose than list, so they go to ${move.file} instead of ${file}.`);
+    if (hub.hook?.trim() && !move.line) remarks.push(`${file} already has its line, which keeps its hook.`);
     moves.push(move);
   }
   return { moves, remarks };

@@ -3,13 +3,14 @@ import { loadIndex } from '../memory/load.js';
 import type { Store } from '../memory/store.js';
 import { spliceText } from '../text/splice.js';
 import { BLANK_DEGREES, type Draft, indexSplices } from './draft.js';
-import { groupEntries, HUB_ROOM, inRuns, isWithin, prefixOf, type Size, sizeOf } from './groups.js';
+import { groupEntries, HUB_ROOM, inRuns, isWithin, type Size, sizeOf } from './groups.js';
 import { type Move, type MoveMaker, subjectOf } from './moves.js';
 import { type Block, type Outline, partsOver } from './outline.js';
 import { type Candidate, isWorthAFile, looseProse, proseSections } from './prose.js';
 import { spentEntries } from './spent.js';
 import { STANDING, standingOf } from './standing.js';
-import { listWithin, plainWords, type Topics } from './topics.js';
+import { JOINER, listWithin, plainWords, prefixOf } from './subjects.js';
+import type { Topics } from './topics.js';
 
 export interface Job {
   readonly store: Store;
@@ -61,8 +62,8 @@ class Shrinker {
       () => this.#retire(spentEntries(this.#job.outline, (block) => this.#standing(block) < pinned)),
       () => this.#moveProse(ordinary),
       () => this.#fold(ordinary),
-      () => this.#moveProse(valued),
       () => this.#sweepProse(ordinary),
+      () => this.#moveProse(valued),
       () => this.#fold(valued),
       () => this.#fold(vital),
       () => this.#sweepProse(vital),
@@ -108,7 +109,10 @@ class Shrinker {
     const { outline } = this.#job;
     // Entries of higher standing stay behind even when the prose round them leaves.
     const free = (): Block[] => this.#free(standing).filter((block) => !block.isEntry || this.#standing(block) === 0);
-    while (!this.#fits() && this.#takeOne(proseSections(outline, this.#remaining, new Set(free())), 1));
+    while (
+      !this.#fits() &&
+      this.#takeOne(proseSections(outline, this.#remaining, new Set(free()), standing > STANDING.ordinary), 1)
+    );
     const sections = groupBy(this.#remaining, ({ part }) => part);
     const isLoose = (own: readonly Block[]): boolean =>
       own.every(({ isEntry }) => !isEntry) || isWorthAFile(own.filter(({ isEntry }) => !isEntry));
@@ -236,7 +240,7 @@ class Shrinker {
         const some = listed.slice(0, amount);
         const hook = listWithin(
           [...new Set(some.map(({ title }) => title.replace(/ \d+$/, '')))],
-          '; ',
+          JOINER,
           HUB_LINE_UNITS - 40,
         );
         return { ...this.#draft, moves: [...moves, maker.gather(some, 'More hubs', hook, moves)] };

@@ -1,39 +1,23 @@
 import { memoise } from '../collections.js';
-import { stemOf, withoutTypePrefix } from '../memory/paths.js';
 import { topicWords } from '../memory/topic-words.js';
-import { withoutSecrets } from '../plans/redact-secrets.js';
-import { foldText, oneLine, shorten, UNSPACED } from '../text/words.js';
-import { type Block, type Outline, type Part, partsOver } from './outline.js';
+import { foldText, shorten, UNSPACED } from '../text/words.js';
+import type { Block, Outline, Part } from './outline.js';
+import { FULL_HOOK, JOINER, listWithin, plainWords, subjectsOf, titlesOf } from './subjects.js';
 
 /** Reads what blocks are about. Every word that it gives is taken from them. */
 export interface Topics {
   /** By stem: the word as it is spelt, and more weight where it is in a title than in a hook. */
   of(block: Block): ReadonlyMap<string, { readonly word: string; readonly weight: number }>;
-  /** A list of at most `room` units that tells the blocks from the rest of the index, leaving out what `title` says. */
+  /** A list, of about `room` units, that tells the blocks from the rest of the index, leaving out what `title` says. */
   name(blocks: readonly Block[], home: Part, title: string, room: number): string;
 }
 
 const TITLE_WEIGHT = 3;
-const MAX_SCANNED = 600;
 const MAX_WORD = 30;
 const LEAST_TOPICS = 4;
 const MAX_TOPICS = 14;
 
-/** Text that can stand in a new line without making a link, a comment or a pin of its own. */
-export function plainWords(markdown: string): string {
-  const words = shorten(withoutSecrets(markdown.slice(0, 4 * MAX_SCANNED)), MAX_SCANNED)
-    .replace(/\]\([^)]*\)|<!--|-->|📌|\.md\b/giu, ' ')
-    .replace(/[[\]`*<>|\\]|^[#\s]+|(?<![\p{L}\p{N}])_+|_+(?![\p{L}\p{N}])/gu, '');
-  return oneLine(words).replace(/[\s:：#]+$/, '');
-}
-
 export function readTopics(outline: Outline): Topics {
-  const titlesOf = (block: Block): string[] =>
-    block.pointers.flatMap(({ entry, label, wanted }) => {
-      if (!entry) return [];
-      const isFileName = !label || /\.md$/i.test(label);
-      return plainWords(isFileName ? withoutTypePrefix(stemOf(wanted)).replace(/[-_]+/g, ' ') : label);
-    });
   const of = memoise((block: Block) => {
     const found = new Map<string, { word: string; weight: number }>();
     const add = (text: string, weight: number): void => {
@@ -92,28 +76,29 @@ export function readTopics(outline: Outline): Topics {
   return {
     of,
     name(blocks, home, title, room) {
-      const subheading = (block: Block): string[] => {
-        const chain = partsOver(block.part);
-        return [plainWords(chain[chain.indexOf(home) - 1]?.title ?? '')];
-      };
-      const titles = [...new Set(blocks.flatMap((block) => (block.isEntry ? titlesOf(block) : subheading(block))))];
-      const whole = titles.filter(Boolean);
-      const covers = whole.length > 0 && whole.length * 2 > titles.length;
+      const subjects = subjectsOf(blocks, home);
+      const named = subjects.filter(Boolean);
+      const isComplete = named.length * 2 > subjects.length;
+      if (isComplete && named.join(JOINER).length <= FULL_HOOK) return named.join(JOINER);
       // Pairs of characters, which stand in for words where a script has no spaces, are no use to a reader.
-      if (covers && (whole.join('; ').length <= room || UNSPACED.test(whole.join(''))))
-        return listWithin(whole, '; ', room);
+      if (isComplete && UNSPACED.test(named.join(''))) return listWithin(named, JOINER, room);
       const opening = plainWords(outline.textOf(blocks[0]?.lines[0] ?? 0).replace(/^\s*[-*+] /, ''));
-      return UNSPACED.test(opening) ? shorten(opening, room) : listWithin(keywords(blocks, title), ', ', room);
+      const period = periodOf(outline, blocks);
+      return (
+        period + (UNSPACED.test(opening) ? shorten(opening, room) : listWithin(keywords(blocks, title), ', ', room))
+      );
     },
   };
 }
 
-function uncapitalised(word: string): string {
-  return /^\p{Lu}\P{Lu}+$/u.test(word) ? word.toLowerCase() : word;
+/** For a log, the days that it covers. */
+function periodOf(outline: Outline, blocks: readonly Block[]): string {
+  const dateOf = ({ lines: [first = 0], part, isEntry }: Block): string[] =>
+    isEntry ? [] : (/\b\d{4}-\d\d-\d\d\b/.exec(`${outline.textOf(first).slice(0, 40)} ${part.title}`) ?? []);
+  const dates = blocks.flatMap(dateOf).sort();
+  return dates.length * 2 > blocks.length && dates[0] !== dates.at(-1) ? `${dates[0]} to ${dates.at(-1)}: ` : '';
 }
 
-export function listWithin(items: readonly string[], joiner: string, room: number): string {
-  let list = shorten(items[0] ?? '', room);
-  for (const item of items.slice(1)) if (list.length + joiner.length + item.length <= room) list += joiner + item;
-  return list;
+function uncapitalised(word: string): string {
+  return /^\p{Lu}\P{Lu}+$/u.test(word) ? word.toLowerCase() : word;
 }
