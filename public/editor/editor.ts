@@ -174,7 +174,8 @@ export function createEditor(first: Context, file: string, opened: string): Edit
 
   function leave(href: string): void {
     const go = (keepsDraft: boolean): void => {
-      if (!keepsDraft) keepDraft(id, file, null);
+      if (!keepsDraft) input.value = base;
+      keepDraft(id, file, { base, text: input.value });
       location.assign(href);
     };
     if (isDirty()) askBeforeLeaving(file, go);

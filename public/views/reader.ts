@@ -165,7 +165,13 @@ async function drawFile(
   }
   const pinned = view.isPinned && h('span', { class: 'tag', title: 'Never leaves the index' }, 'pinned');
   return [
-    h('header', null, h('h2', null, titleOf(memory)), pinned, modes, edit, noteActions(context, memory, view)),
+    h(
+      'header',
+      null,
+      h('h2', null, titleOf(memory)),
+      pinned,
+      h('div', { class: 'actions' }, modes, edit, noteActions(context, memory, view)),
+    ),
     draft,
     memory.description && h('p', { class: 'lead' }, memory.description),
     noteFacts(context, memory, view),

@@ -111,8 +111,9 @@ function writtenIn(
 ): { lines: ReturningLine[]; opening: string[] } {
   const isCopied = (pointer: Pointer): boolean => {
     const note = store.notes.get(pointer.file ?? '');
-    const isPlain =
-      note && pointer.entry?.lastLine === pointer.line && ['', hookFrom(note)].includes(hookOf(hub, pointer));
+    // A very long description is copied only in part.
+    const hook = hookOf(hub, pointer).replace(/…$/, '');
+    const isPlain = note && pointer.entry?.lastLine === pointer.line && hookFrom(note).startsWith(hook);
     return !!isPlain && (pointer.file === section || named.has(pointer.file));
   };
   const written = new Set(hub.pointers.flatMap((pointer) => (!isCopied(pointer) && pointer.file) || []));
