@@ -6,6 +6,8 @@ export interface MenuItem {
 }
 
 const GAP = 4;
+/** The menu hangs to the left of its button, and must not leave the screen. */
+const LEAST_ROOM = 220;
 
 /** A "⋯" button with a list of rarer actions, which opens towards the side that has more room. */
 export function actionMenu(id: string, name: string, items: readonly (MenuItem | false | undefined)[]): HTMLElement[] {
@@ -30,7 +32,7 @@ export function actionMenu(id: string, name: string, items: readonly (MenuItem |
   };
   const place = (): void => {
     const { top, bottom, right } = opener.getBoundingClientRect();
-    const fromRight = `${innerWidth - right}px`;
+    const fromRight = `${innerWidth - Math.max(right, LEAST_ROOM)}px`;
     menu.style.inset =
       top > innerHeight / 2
         ? `auto ${fromRight} ${innerHeight - top + GAP}px auto`

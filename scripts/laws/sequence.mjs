@@ -35,6 +35,8 @@ export async function checkSequence(bench, { seed, changes, order, otherWriter }
   /** @type {Set<string>} */ const reopened = new Set();
   /** @param {import('./bench.mjs').Plan} plan */
   const apply = async (plan) => {
+    if (new Set(plan.changes.map(({ path }) => path)).size < plan.changes.length)
+      throw new BrokenLaw('aim', `“${plan.label}” changes one file twice.`);
     const operation = { ...plan, id: await bench.apply(plan) };
     made.push(operation);
     return operation;

@@ -109,6 +109,14 @@ describe('unfold', () => {
     for (const file of ['section-story.md', 'hub-story.md']) await assertChange(store, { kind: 'unfold', file }, back);
   });
 
+  test('takes an archived hub out of the archive, and leaves its header there', async () => {
+    const hub = note('hub', { description: 'Ask Dana first', body: B });
+    const store = indexed(lines(A), { 'hub.md': hub, [ARCHIVE]: lines('- [Hub](hub.md)', C) });
+    await store.change({ kind: 'unfold', file: 'hub.md' });
+    assert.equal(store.text(), lines(A, B));
+    assert.match(store.text(ARCHIVE), /^- \[C\][\s\S]*Ask Dana first/);
+  });
+
   test('refuses a note that is no hub', async () => {
     const store = indexed(lines(A));
     await assertRefused(store, () => store.change({ kind: 'unfold', file: 'a.md' }), 'bad-input', /not a hub/);

@@ -5,12 +5,13 @@ import type { Note } from '../memory/note.js';
 import { INDEX_FILE, stemOf } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { wordsOf } from '../text/words.js';
+import { archiveOf } from '../tidy/append.js';
 import { toArchive } from './archive.js';
 import { asAtTop, carry } from './carry.js';
 import { asCode, linesFromTo, openHub, replaceLines } from './hub-lines.js';
 import { dropLinks } from './link-edits.js';
 import { hookFrom } from './new-entry.js';
-import { type Circumstances, Edits, type Plan, planOf } from './plan.js';
+import { type Change, type Circumstances, Edits, type Plan, planOf, projectStore } from './plan.js';
 import type { Requests } from './request.js';
 import { type ReturningLine, seatLines } from './seat-lines.js';
 
@@ -54,15 +55,21 @@ export function planUnfold(store: Store, request: Requests['unfold'], { today }:
   edits.splice(INDEX_FILE, replaceLines(index.document, removed, seatLines(index, lead, returning)));
 
   const kept = [...opening, ...extra.opening, ...spare];
-  const changes = edits.changes();
-  if (kept.length > 0)
-    changes.push(toArchive(store, `## Left from unfolding ${stemOf(file)} (${today})`, asCode(kept)));
+  const changes = keeping(store, edits.changes(), `## Left from unfolding ${stemOf(file)} (${today})`, kept);
   const remarks = [
     ...(kept.length > 0 ? ['What has no place in the index, such as its header, is kept in the archive.'] : []),
     ...(companion ? [`${companion.file} only listed the notes that ${file} names, so it goes too.`] : []),
     ...(lead ? [] : [`${INDEX_FILE} has no entry for ${file}, so its lines go at the end.`]),
   ];
   return planOf(`Unfold ${file}`, changes, remarks);
+}
+
+/** The archive may be losing the hub's entry as well, and a plan has one change for each file. */
+function keeping(store: Store, changes: Change[], heading: string, lines: readonly string[]): Change[] {
+  if (lines.length === 0) return changes;
+  const earlier = changes.find(({ path }) => path === archiveOf(store));
+  const added = toArchive(earlier ? projectStore(store, [earlier]) : store, heading, asCode(lines));
+  return [...changes.filter((change) => change !== earlier), { ...added, before: (earlier ?? added).before }];
 }
 
 /** Tidy puts a hub beside a section of prose, to list the notes that it names. The two unfold as one. */
