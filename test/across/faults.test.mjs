@@ -37,7 +37,7 @@ for (const [operation, name, fault] of [
   ['undo', 'death', death],
   ['promotion', 'death', death],
 ]) {
-  test(`${name} at any step of a ${operation} leaves every place before it or every place after it`, async () => {
+  test(`${name} at any step of the ${operation} leaves every place before it or every place after it`, async () => {
     const model = await scene(operation);
     const before = model.state();
     await quickly(model.work);

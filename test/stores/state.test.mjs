@@ -5,7 +5,9 @@ import { test } from 'node:test';
 import { addSession, addStore, git, repository, storeFiles } from '../support/homes.mjs';
 import { folder, read, run, serve, snapshot, writeFiles } from '../support/sandbox.mjs';
 
-const rules = (findings) => findings.filter(({ severity }) => severity !== 'advice').map(({ rule }) => rule);
+// The projects' folders are invented, and how loudly that is reported depends on what this machine has above them.
+const rules = (findings) =>
+  findings.filter(({ severity, rule }) => severity !== 'advice' && rule !== 'folder-gone').map(({ rule }) => rule);
 
 test('a remembered path outlasts the sweep, until it is forgotten', async (t) => {
   const home = folder();
