@@ -16,6 +16,7 @@ import { commit } from '../journal/commit.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
 import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
+import { withTraits } from './traits.js';
 import type { OpenStore } from './workspace.js';
 
 const MAX_QUOTED_LINE = 300;
@@ -30,7 +31,7 @@ export function planRequest(
 ): Plan {
   if (request.kind === 'undo') return throughGate(journal, planReversalOf(journal, request.id));
   const today = new Date(journal.host.now()).toISOString().slice(0, 10);
-  return throughGate(journal, planChange(store, request, { today, recentlyRead }));
+  return throughGate(journal, withTraits(journal, planChange(store, request, { today, recentlyRead })));
 }
 
 /** What the journal would refuse is refused before the user is asked, and a write that lands elsewhere is named. */

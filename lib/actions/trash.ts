@@ -6,6 +6,7 @@ import { findSecrets } from '../core/memory/secrets.js';
 import { type Logged, operationIn } from '../core/plans/undo.js';
 import { sliceOf } from '../core/text/lines.js';
 import { decode } from '../core/text/source.js';
+import { absorbOperations } from '../journal/checkpoint.js';
 import { type History, readHistory } from '../journal/history.js';
 import { readPayload } from '../journal/legacy/records.js';
 import { eraseEntries, filesOfEntry, sizeOfEntries, trashEntries } from '../journal/purge.js';
@@ -68,6 +69,8 @@ export async function applyPurge(
   { journal }: Journalled,
   { entries, ...purged }: Purge,
 ): Promise<Omit<PurgePreview, 'plan'>> {
+  // Without their records, these operations would pass for someone else's changes.
+  await absorbOperations(journal);
   await eraseEntries(journal, entries, () => {
     const ids = new Set(purged.operations.map(({ id }) => id));
     const present = new Set(trashEntries(journal.dir));

@@ -74,7 +74,7 @@ function meterColumn(label: string, meter: Meter): HTMLElement {
   return h('div', { class: 'gauge' }, h('span', null, label), h('span', { class: 'amount' }, figures), meterBar(meter));
 }
 
-function fileDiff({ path, action, hunks }: Preview['changes'][number], open: boolean): HTMLElement {
+export function fileDiff({ path, action, hunks }: Preview['changes'][number], open: boolean): HTMLElement {
   const lines = hunks.flat();
   const tally = (kind: DiffLine['kind']): Child => {
     const amount = lines.filter((line) => line.kind === kind).length;

@@ -1,6 +1,6 @@
 import type { ChangeDiff, OutsideChange } from '../../lib/core/checkpoints/api.js';
 import { messageOf } from '../../lib/core/errors.js';
-import { drawGlobalPreview } from '../dialogs/preview.js';
+import { fileDiff } from '../dialogs/preview.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { notice } from '../widgets/marks.js';
 import { ago } from '../wording.js';
@@ -27,9 +27,7 @@ export function changeRow(
       fill(
         body,
         entangled && notice('advice', 'This includes an edit that was made here, on top of the same words.'),
-        diff.hunks.length > 0
-          ? drawGlobalPreview({ plan: '', label: path, warnings: [], remarks: [], changes: [diff] })
-          : h('p', { class: 'muted' }, same),
+        diff.hunks.length > 0 ? fileDiff(diff, true) : h('p', { class: 'muted' }, same),
       );
     } catch (error) {
       isLoaded = false;

@@ -1,4 +1,5 @@
 import { documentOf, lineText } from '../memory/document.js';
+import { INDEX_FILE } from '../memory/paths.js';
 import { fileAt, REACHES, type Reach, reachedListings, type Store } from '../memory/store.js';
 import { lineTexts } from '../text/diff.js';
 import { count } from '../text/words.js';
@@ -55,7 +56,7 @@ function linesBelowCutoff({ index, load }: Store): string[] {
 function remarksOnHubs(now: Store, then: Store): string[] {
   const known = new Set(reachedListings(now).map((listing) => listing.file));
   return reachedListings(then).flatMap(({ file, pointers }) => {
-    const dead = known.has(file) ? [] : pointers.filter((pointer) => !pointer.file);
+    const dead = known.has(file) || file === INDEX_FILE ? [] : pointers.filter((pointer) => !pointer.file);
     if (dead.length === 0) return [];
     return `${file} will be followed as a list of memories, and has ${count(dead.length, 'dangling pointer')}.`;
   });
