@@ -11,7 +11,7 @@ import { type Chain, readChain } from '../disk/instructions.js';
 import { findLayout } from '../disk/layout.js';
 import { type Place, placeAt } from '../disk/projects.js';
 import { settingsReader } from '../disk/settings.js';
-import { storeReader } from '../disk/store-reader.js';
+import { StoreReader } from '../disk/store-reader.js';
 import { verdictOf } from './check.js';
 
 /** All that a session is given at its start. */
@@ -49,6 +49,7 @@ export function startingMemory(
 
   // An index that an instruction file imports is sent once, in full, as that import.
   const isImported = atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, INDEX_FILE)));
-  const load = memoryDir && !isImported ? storeReader(realPath(memoryDir), 'session', host.sandbox)().load : null;
+  const load =
+    memoryDir && !isImported ? new StoreReader(realPath(memoryDir), 'session', host.sandbox).read().load : null;
   return { memoryDir, load };
 }

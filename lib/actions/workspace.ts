@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import type { Store } from '../core/memory/store.js';
+import type { Glance } from '../core/rules/glance.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
 import { causeOf } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { dismissals } from '../disk/state.js';
-import { storeReader } from '../disk/store-reader.js';
+import { StoreReader } from '../disk/store-reader.js';
 import { transcriptLister } from '../disk/transcripts.js';
+import { Watcher } from '../disk/watcher.js';
 import type { Journal } from '../journal/confine.js';
 import { isInterrupted, recover } from '../journal/recover.js';
 import { REFILL_MS } from '../journal/watch.js';
@@ -27,33 +29,62 @@ export interface OpenStore {
   readonly unrecovered: string | null;
 }
 
+/** How long a store that no watched folder tells of, such as a new subagent's, can be missing from a search. */
+const RECENT_MS = 5000;
+
 /** The way into the disk for every action. It holds only caches, so each call sees the disk as it is. */
 export class Workspace {
   readonly host: Host;
-  readonly #listTranscripts = transcriptLister();
-  readonly #readers = new Map<string, () => Store>();
+  /** Only a long-lived workspace watches. It then skips, when listing and searching, the folders that are quiet. */
+  readonly watcher: Watcher | null;
+  readonly #listTranscripts: ReturnType<typeof transcriptLister>;
+  readonly #readers = new Map<string, StoreReader>();
+  #recent: { survey: Survey; events: number; time: number } | null = null;
 
-  constructor(host: Host) {
+  constructor(host: Host, { watch = false } = {}) {
     this.host = host;
+    this.watcher = watch ? new Watcher(host.now) : null;
+    this.#listTranscripts = transcriptLister(this.watcher ?? undefined);
   }
 
   survey(): Survey {
-    const catalog = discover(this.host, this.#listTranscripts);
-    return { ...catalog, stores: withCheckpointed(this.host, catalog.stores), dismissed: dismissals(this.host) };
+    const survey = { ...discover(this.host, this.#listTranscripts), dismissed: dismissals(this.host) };
+    this.#recent = this.watcher && { survey, events: this.watcher.events, time: this.host.now() };
+    return survey;
   }
 
-  async open(location: StoreLocation, survey: Survey): Promise<OpenStore> {
+  /** For a caller that needs only the list of stores, such as a search at each key. */
+  recentSurvey(): Survey {
+    const recent = this.#recent;
+    const isGood = recent?.events === this.watcher?.events && this.host.now() - (recent?.time ?? 0) < RECENT_MS;
+    return recent && isGood ? recent.survey : this.survey();
+  }
+
+  /** Null once the store has been read, or where a glance would not be reliable. */
+  glance(location: StoreLocation): Glance | null {
+    const reader = this.#readerOf(location);
+    return reader.hasRead || isInterrupted(location.realDir) ? null : reader.glance();
+  }
+
+  #readerOf({ kind, realDir }: StoreLocation): StoreReader {
+    const owner = kind.startsWith('agent-') ? 'subagent' : 'session';
+    const key = `${owner}:${realDir}`;
+    const reader =
+      this.#readers.get(key) ?? new StoreReader(realDir, owner, this.host.sandbox, this.watcher ?? undefined);
+    this.#readers.set(key, reader);
+    return reader;
+  }
+
+  /** Unless `toShow`, every file is looked at, as it must be before a change is planned. */
+  async open(location: StoreLocation, survey: Survey, toShow = false): Promise<OpenStore> {
     const journal = { dir: location.realDir, host: this.host };
     const unrecovered = await this.recover(location);
-    const owner = location.kind.startsWith('agent-') ? 'subagent' : 'session';
-    const key = `${owner}:${location.realDir}`;
-    const read = this.#readers.get(key) ?? storeReader(location.realDir, owner, this.host.sandbox);
-    this.#readers.set(key, read);
-    let store = read();
+    const reader = this.#readerOf(location);
+    let store = toShow ? reader.readIfChanged() : reader.read();
     // An index that was emptied this instant is about to be filled, and a plan made now would miss its entries.
     for (let waited = 0; waited < REFILL_MS && this.#isBeingRewritten(store); waited += 10) {
       await sleep(10);
-      store = read();
+      store = reader.read();
     }
     return { location, survey, store, journal, unrecovered };
   }
@@ -69,7 +100,7 @@ export class Workspace {
 
   async openAll(survey: Survey): Promise<OpenStore[]> {
     const opened: OpenStore[] = [];
-    for (const location of survey.stores) opened.push(await this.open(location, survey));
+    for (const location of survey.stores) opened.push(await this.open(location, survey, true));
     return opened;
   }
 

@@ -1,147 +1,186 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { compareText } from '../core/collections.js';
-import { MAX_FOLDER_DEPTH, MAX_NOTES } from '../core/limits.js';
+import { closeSync, constants, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
-import { INDEX_FILE, isMarkdown } from '../core/memory/paths.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
 import { buildStore, type Skipped, type Store, type StoreFiles } from '../core/memory/store.js';
-import { decode, sourceOf } from '../core/text/source.js';
-import { formatNumber } from '../core/text/words.js';
-import { causeOf, codeOf, isWithin, readBytes, realPath, statOrNull } from './files.js';
+import type { Glance } from '../core/rules/glance.js';
+import { decode, type Source, sourceOf } from '../core/text/source.js';
+import { causeOf, codeOf, readBytes, statOrNull } from './files.js';
+import { type Found, type Walk, walkStore } from './store-walk.js';
+import { NO_STAMPS, type Stamps } from './watcher.js';
 
-interface Found {
-  readonly file: string;
-  readonly stats: Stats;
-  readonly foreign: boolean;
+/** The stamp of each folder, from just before it was listed. */
+type Seen = ReadonlyMap<string, string | null>;
+
+interface Parsed {
+  readonly size: number;
+  readonly ctimeMs: number;
+  readonly ino: number;
+  readonly note: Note;
 }
 
 /**
- * Reads one store, parsing again only the files that have changed since the last call. It never throws: what cannot
- * be read is reported in the store. No link is followed out of `sandbox`.
+ * Reads one store, parsing again only the files that have changed. It never throws: what cannot be read is reported
+ * in the store. No link is followed out of `sandbox`.
  */
-export function storeReader(dir: string, owner: StoreFiles['owner'], sandbox: string | null = null): () => Store {
-  const read = cachingReader(dir, owner, sandbox);
-  return () => {
+export class StoreReader {
+  readonly #dir: string;
+  readonly #owner: StoreFiles['owner'];
+  readonly #sandbox: string | null;
+  readonly #stamps: Stamps;
+  #parsed = new Map<string, Parsed>();
+  #last: { skipped: string; store: Store } | undefined;
+  /** Empty where a change could leave every stamp as it is. */
+  #seen: Seen = new Map();
+  #glanced: { seen: Seen; glance: Glance | null } | undefined;
+
+  constructor(dir: string, owner: StoreFiles['owner'], sandbox: string | null, stamps: Stamps = NO_STAMPS) {
+    this.#dir = dir;
+    this.#owner = owner;
+    this.#sandbox = sandbox;
+    this.#stamps = stamps;
+  }
+
+  get hasRead(): boolean {
+    return this.#last !== undefined;
+  }
+
+  /** Looks at every file. A change is planned only on this. */
+  read(): Store {
     try {
-      return read();
+      return this.#read();
     } catch (error) {
+      this.#last = undefined;
       const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
-      return buildStore({ owner, index, notes: new Map(), skipped: [], ignoreCase: false });
+      return buildStore({ owner: this.#owner, index, notes: new Map(), skipped: [], ignoreCase: false });
     }
-  };
-}
+  }
 
-function cachingReader(dir: string, owner: StoreFiles['owner'], sandbox: string | null): () => Store {
-  let parsed = new Map<string, { stamp: string; note: Note }>();
-  let last: { skipped: string; store: Store } | undefined;
-  return () => {
-    const { found, skipped, failure } = walk(dir, sandbox);
-    const previous = parsed;
-    let changed = found.length !== previous.size;
-    parsed = new Map();
-    for (const entry of found) {
-      const { size, mtimeMs, ctimeMs, ino } = entry.stats;
-      const stamp = `${size}:${mtimeMs}:${ctimeMs}:${ino}:${entry.foreign}`;
+  /** Takes the watcher's word that nothing has changed. */
+  readIfChanged(): Store {
+    return this.#last && this.#isQuiet(this.#seen) ? this.#last.store : this.read();
+  }
+
+  /** Opens the index alone. Null where it takes a full reading to say what the store holds. */
+  glance(): Glance | null {
+    if (this.#glanced && this.#isQuiet(this.#glanced.seen)) return this.#glanced.glance;
+    try {
+      const { seen, walk } = this.#walk();
+      const files = walk.found.flatMap(({ file }) => (file === INDEX_FILE ? [] : file));
+      const bytes =
+        walk.failure || walk.hasLinks || files.length === walk.found.length
+          ? null
+          : readBytes(join(this.#dir, INDEX_FILE), INDEX_MAX_BYTES);
+      const glance = bytes && {
+        owner: this.#owner,
+        files,
+        index: decode(bytes),
+        ignoreCase: ignoresCase(this.#dir, walk.found),
+      };
+      this.#glanced = { seen, glance };
+      return glance;
+    } catch {
+      return null;
+    }
+  }
+
+  #isQuiet(seen: Seen): boolean {
+    return seen.size > 0 && [...seen].every(([folder, stamp]) => stamp !== null && this.#stamps.of(folder) === stamp);
+  }
+
+  #walk(): { seen: Seen; walk: Walk } {
+    const seen = new Map<string, string | null>();
+    return { seen, walk: walkStore(this.#dir, this.#sandbox, (folder) => seen.set(folder, this.#stamps.of(folder))) };
+  }
+
+  #read(): Store {
+    this.#seen = new Map();
+    this.#glanced = undefined;
+    const { seen, walk } = this.#walk();
+    const skipped: Skipped[] = [...walk.skipped];
+    const previous = this.#parsed;
+    const parsed = new Map<string, Parsed>();
+    let { failure } = walk;
+    let changed = false;
+    for (const entry of walk.found) {
       const known = previous.get(entry.file);
-      const isCurrent = known?.stamp === stamp && !known.note.problem;
-      changed ||= !isCurrent;
-      parsed.set(entry.file, isCurrent ? known : { stamp, note: readNote(dir, entry) });
+      const now = this.#parse(entry, known);
+      if (!(now instanceof Error)) parsed.set(entry.file, now);
+      else if (codeOf(now) === 'ENOENT') continue;
+      else if (entry.file === INDEX_FILE) failure = causeOf(now);
+      else skipped.push({ file: entry.file, reason: causeOf(now) });
+      changed ||= now !== known;
     }
+    this.#parsed = parsed;
+    const isSound = !walk.hasLinks && !failure && [...parsed.values()].every(({ note }) => !note.problem);
+    if (isSound) this.#seen = seen;
     const skippedNow = JSON.stringify([skipped, failure]);
-    if (last && !changed && last.skipped === skippedNow) return last.store;
+    if (
+      !changed &&
+      parsed.size === previous.size &&
+      this.#last?.skipped === skippedNow &&
+      this.#last.store.index === (parsed.get(INDEX_FILE)?.note ?? null)
+    )
+      return this.#last.store;
 
-    const notes = new Map([...parsed].map(([file, { note }]) => [file, note]));
-    const index = failure ? unreadable(INDEX_FILE, failure) : (notes.get(INDEX_FILE) ?? null);
-    notes.delete(INDEX_FILE);
-    // Should building fail, the next call must not take the store from before these changes for current.
-    last = undefined;
-    last = {
-      skipped: skippedNow,
-      store: buildStore({ owner, index, notes, skipped, ignoreCase: ignoresCase(dir, found) }),
-    };
-    return last.store;
-  };
+    const notes = new Map<string, Note>();
+    for (const [file, { note }] of parsed) if (file !== INDEX_FILE) notes.set(file, note);
+    const index = failure ? unreadable(INDEX_FILE, failure) : (parsed.get(INDEX_FILE)?.note ?? null);
+    const store = buildStore({
+      owner: this.#owner,
+      index,
+      notes,
+      skipped,
+      ignoreCase: ignoresCase(this.#dir, walk.found),
+    });
+    this.#last = { skipped: skippedNow, store };
+    return store;
+  }
+
+  /** An error where the file cannot even be looked at. */
+  #parse({ file, foreign }: Found, known: Parsed | undefined): Parsed | Error {
+    const path = this.#dir + sep + file;
+    let stats: Stats;
+    try {
+      stats = statSync(path);
+    } catch (error) {
+      return error instanceof Error ? error : new Error(String(error));
+    }
+    const { size, mtimeMs, ctimeMs, ino } = stats;
+    const isSame =
+      known?.size === size && known.ctimeMs === ctimeMs && known.ino === ino && known.note.mtimeMs === mtimeMs;
+    if (isSame && known.note.foreign === foreign && !known.note.problem) return known;
+    try {
+      const { source, bytes } = readSource(path, stats);
+      return { size, ctimeMs, ino, note: parseNote(file, source, { bytes, mtimeMs, foreign }) };
+    } catch (error) {
+      return { size, ctimeMs, ino, note: unreadable(file, causeOf(error), stats) };
+    }
+  }
 }
 
 function unreadable(file: string, problem: string, stats?: Stats): Note {
   return parseNote(file, sourceOf(''), { bytes: stats?.size ?? 0, mtimeMs: stats?.mtimeMs ?? 0, problem });
 }
 
-function readNote(dir: string, { file, stats, foreign }: Found): Note {
-  try {
-    const bytes = readBytes(join(dir, file)) ?? new Uint8Array();
-    return parseNote(file, decode(bytes), { bytes: bytes.length, mtimeMs: stats.mtimeMs, foreign });
-  } catch (error) {
-    return unreadable(file, causeOf(error), stats);
-  }
-}
+const scratch = Buffer.allocUnsafe(64 * 1024);
 
-/** `failure` is why the index cannot be read although it may exist. */
-function walk(dir: string, sandbox: string | null): { found: Found[]; skipped: Skipped[]; failure: string | null } {
-  const found: Found[] = [];
-  const skipped: Skipped[] = [];
-  const top = realPath(dir);
-  const visited = new Set([top]);
-  let failure: string | null = null;
-  const skip = (file: string, reason: string): void => {
-    if (file === '' || file === INDEX_FILE)
-      failure = file === '' ? `its folder cannot be listed, as ${reason}` : reason;
-    else skipped.push({ file, reason });
-  };
-
-  const visitEntry = (entry: Dirent, file: string, depth: number, foreign: boolean): void => {
-    const stats = statSync(join(dir, file));
-    if (!stats.isDirectory() && !isMarkdown(file)) return;
-    if (sandbox && entry.isSymbolicLink() && !isWithin(sandbox, realPath(join(dir, file)))) {
-      skip(file, 'it is a link that leads outside --root');
-      return;
-    }
-    if (!stats.isDirectory()) {
-      if (stats.isFile()) found.push({ file, stats, foreign });
-      else skip(file, 'it is a pipe, socket or device');
-      return;
-    }
-    const real = realPath(join(dir, file));
-    if (isMarkdown(file)) skip(file, 'it is a folder');
-    else if (visited.has(real) || (entry.isSymbolicLink() && (isWithin(top, real) || isWithin(real, top)))) {
-      skip(file, 'it is a link that leads back into the store');
-    } else if (depth >= MAX_FOLDER_DEPTH) skip(file, `it is more than ${MAX_FOLDER_DEPTH} folders deep`);
-    else {
-      visited.add(real);
-      visitFolder(file, depth + 1, !isWithin(top, real));
-    }
-  };
-
-  const visitFolder = (folder: string, depth: number, foreign: boolean): void => {
-    let entries: Dirent[] = [];
+/** Nearly every note fits the one shared buffer, which saves two system calls and an allocation for each. */
+function readSource(path: string, stats: Stats): { source: Source; bytes: number } {
+  if (stats.isFile() && stats.size < scratch.length) {
+    const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
     try {
-      entries = readdirSync(join(dir, folder), { withFileTypes: true });
-    } catch (error) {
-      if (codeOf(error) !== 'ENOENT') skip(folder, causeOf(error));
+      const bytes = readSync(descriptor, scratch, 0, scratch.length, 0);
+      const source = bytes === stats.size ? decode(scratch.subarray(0, bytes)) : null;
+      // Only UTF-8 does without its bytes.
+      if (source && !source.bytes) return { source, bytes };
+    } finally {
+      closeSync(descriptor);
     }
-    for (const entry of entries) {
-      if (entry.name.startsWith('.') || (entry.isFile() && !isMarkdown(entry.name))) continue;
-      if (found.length > MAX_NOTES + 1) return;
-      const file = folder ? `${folder}/${entry.name}` : entry.name;
-      try {
-        visitEntry(entry, file, depth, foreign);
-      } catch (error) {
-        if (codeOf(error) !== 'ENOENT') skip(file, causeOf(error));
-        else if (entry.isSymbolicLink()) skip(file, 'it is a link to something that does not exist');
-        else if (entry.name.includes('\ufffd')) skip(file, 'its name is not valid UTF-8');
-      }
-    }
-  };
-
-  visitFolder('', 0, false);
-  if (found.filter(({ file }) => file !== INDEX_FILE).length > MAX_NOTES) {
-    return {
-      found: [],
-      skipped: [],
-      failure: `the store holds more than the limit of ${formatNumber(MAX_NOTES)} notes`,
-    };
   }
-  return { found: found.sort((a, b) => compareText(a.file, b.file)), skipped, failure };
+  const whole = readBytes(path) ?? new Uint8Array();
+  return { source: decode(whole), bytes: whole.length };
 }
 
 function ignoresCase(dir: string, found: readonly Found[]): boolean {

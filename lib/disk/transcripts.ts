@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { titleOf } from '../core/environment/transcript-digest.js';
 import { parseRecord, textOrNull } from '../core/json.js';
 import { entriesOf, statOrNull } from './files.js';
 import { linesOf } from './transcript-lines.js';
 import { scanner } from './transcript-scanner.js';
+import { NO_STAMPS, type Stamps } from './watcher.js';
 
 export interface Transcript {
   readonly id: string;
@@ -16,23 +17,36 @@ export interface Transcript {
 }
 
 /** Lists the transcripts under a projects folder. Where a session started never changes, so it is read once. */
-export function transcriptLister(): (projectsDir: string, slugs: readonly string[]) => Transcript[] {
-  let known = new Map<string, Transcript>();
+export function transcriptLister(
+  stamps: Stamps = NO_STAMPS,
+): (projectsDir: string, slugs: readonly string[]) => Transcript[] {
+  let known = new Map<string, { stamp: string | null; transcripts: Transcript[] }>();
   return (projectsDir, slugs) => {
     const previous = known;
     known = new Map();
+    stamps.of(projectsDir);
     for (const slug of slugs) {
-      for (const { name } of entriesOf(join(projectsDir, slug))) {
-        const file = join(projectsDir, slug, name);
-        const stats = name.endsWith('.jsonl') ? statOrNull(file) : null;
-        if (!stats?.isFile()) continue;
-        const old = previous.get(file);
-        const { cwd, branch } = old && (old.cwd || old.mtimeMs === stats.mtimeMs) ? old : readStart(file);
-        known.set(file, { id: name.slice(0, -'.jsonl'.length), file, slug, mtimeMs: stats.mtimeMs, cwd, branch });
-      }
+      const folder = join(projectsDir, slug);
+      const [stamp, old] = [stamps.of(folder), previous.get(folder)];
+      known.set(
+        folder,
+        stamp && old?.stamp === stamp ? old : { stamp, transcripts: listIn(folder, slug, old?.transcripts ?? []) },
+      );
     }
-    return [...known.values()];
+    return [...known.values()].flatMap(({ transcripts }) => transcripts);
   };
+}
+
+function listIn(folder: string, slug: string, earlier: readonly Transcript[]): Transcript[] {
+  const previous = new Map(earlier.map((transcript) => [transcript.file, transcript]));
+  return entriesOf(folder).flatMap(({ name }) => {
+    const file = folder + sep + name;
+    const stats = name.endsWith('.jsonl') ? statOrNull(file) : null;
+    if (!stats?.isFile()) return [];
+    const old = previous.get(file);
+    const { cwd, branch } = old && (old.cwd || old.mtimeMs === stats.mtimeMs) ? old : readStart(file);
+    return { id: name.slice(0, -'.jsonl'.length), file, slug, mtimeMs: stats.mtimeMs, cwd, branch };
+  });
 }
 
 /** `cwd` comes after the message body, which can be any length, so whole lines are read. */

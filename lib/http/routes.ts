@@ -60,7 +60,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
   const results = ({ query }: Call): Promise<object> =>
     search(
       workspace,
-      workspace.survey(),
+      workspace.recentSurvey(),
       query.get('q') ?? '',
       numberIn(query, 'offset', 0, 0, 1e9),
       numberIn(query, 'limit', PAGE_SIZE, 1, MAX_PAGE_SIZE),

@@ -5,7 +5,7 @@ import { buildStore, everyFile } from '../../dist/lib/core/memory/store.js';
 import { projectStore } from '../../dist/lib/core/plans/plan.js';
 import { planReversal } from '../../dist/lib/core/plans/undo.js';
 import { bytesOf } from '../../dist/lib/core/text/source.js';
-import { storeReader } from '../../dist/lib/disk/store-reader.js';
+import { StoreReader } from '../../dist/lib/disk/store-reader.js';
 import { commit } from '../../dist/lib/journal/commit.js';
 import { planReversalOf } from '../../dist/lib/journal/history.js';
 import { describeLog } from '../../dist/lib/journal/log.js';
@@ -65,8 +65,9 @@ export function inMemory(store) {
 export function onDisk(dir) {
   const place = { home: dir, cwd: dir, managedDir: dir, root: dir, sandbox: dir };
   const journal = { dir, host: { ...place, env: {}, platform: process.platform, readOnly: false, now: Date.now } };
+  const reader = new StoreReader(dir, 'session', null);
   return {
-    store: storeReader(dir, 'session'),
+    store: () => reader.read(),
     planUndo: (id) => planReversalOf(journal, id),
     apply: async (plan) => (await commit(journal, plan)).id,
     write: (path, bytes) => writeFileSync(join(dir, path), bytes),

@@ -20,6 +20,11 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
   let commentEnd = 0;
   let commentsCanClose = true;
   for (const line of lines) {
+    const plain = fence || line.start < commentEnd ? null : plainKind(text, line, bodyStart);
+    if (plain) {
+      blocks.push({ start: line.start, end: line.end, next: line.next, kind: plain, depth: 0, content: line.start });
+      continue;
+    }
     const whole = sliceOf(text, line);
     const [markers = '', indent = '', hashes, bullet] = MARKERS.exec(whole) ?? [];
     const words = whole.slice(markers.length).trim();
@@ -56,6 +61,13 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
     blocks.push({ start: line.start, end: line.end, next: line.next, kind, depth, content });
   }
   return blocks;
+}
+
+/** Most lines are empty or open with a letter, and need no closer look. */
+function plainKind(text: string, { start, end }: Line, bodyStart: number): LineKind | null {
+  const letter = text.charCodeAt(start) | 0x20;
+  if (start < end && (letter < 0x61 || letter > 0x7a)) return null;
+  return start < bodyStart ? 'header' : start < end ? 'text' : 'blank';
 }
 
 function isRule(line: string): boolean {

@@ -43,6 +43,11 @@ export function readValue(lines: readonly string[], isProse: boolean): HeaderVal
   return { value: /^(?:~|null|Null|NULL)$/.test(value) ? '' : value, hazard: null };
 }
 
+/** Whether one line means just what it says, so that `readValue` would only trim it. */
+export function isPlainValue(line: string): boolean {
+  return /^ +[A-Za-z\d]/.test(line) && !/#|:(?:\s|$)|^ +(?:null|Null|NULL)\s*$/.test(line);
+}
+
 /** A value that every YAML reader takes as this exact text. */
 export function quoteValue(value: string): string {
   // Claude Code ends a header at the first three dashes, even inside a value.

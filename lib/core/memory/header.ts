@@ -1,5 +1,5 @@
 import { type Line, type Range, sliceOf } from '../text/lines.js';
-import { type HeaderValue, readValue } from './header-value.js';
+import { type HeaderValue, isPlainValue, readValue } from './header-value.js';
 
 /** The range runs from just after the colon to the end of the value. */
 export interface HeaderField extends Range, HeaderValue {
@@ -24,6 +24,9 @@ const INLINE_PAIR = /(["']?)([\w.-]{1,80})\1\s*:(\s*(?:"(?:[^"\\]|\\.){0,2000}"|
 const PROSE_KEYS = new Set(['name', 'description', 'title', 'summary']);
 const KNOWN_KEYS = new Set(['name', 'description', 'type', 'metadata', 'modified', 'originsessionid']);
 
+/** So that every header shares one copy of each. */
+const USUAL_SPELLINGS = new Map([...KNOWN_KEYS, 'originSessionId', 'node_type'].map((key) => [key, key]));
+
 /** Reads frontmatter the way a person would, where strict YAML would refuse it or lose text. */
 export function readHeader(text: string, lines: readonly Line[]): Header | null {
   const open = lines.findIndex((line) => sliceOf(text, line).trim() !== '');
@@ -41,15 +44,22 @@ export function readHeader(text: string, lines: readonly Line[]): Header | null 
   const first = rows.find((row) => !/^\s*(?:#|$)/.test(row.text));
   // A horizontal rule above ordinary text is not a header.
   if (first && !keyOf(first)) return null;
-  return { fields: readFields(rows, null), close: closing.start, end: closing.next };
+  return { fields: readFields(rows, null).slice(), close: closing.start, end: closing.next };
 }
 
 /** The fields with this key at the top level and under `metadata`, the top level first. */
 export function fieldsNamed(header: Header | null, key: string): HeaderField[] {
-  const named = header?.fields.filter((field) => field.key.toLowerCase() === key.toLowerCase()) ?? [];
-  return [null, 'metadata'].flatMap((parent) =>
-    named.filter((field) => (field.parent?.toLowerCase() ?? null) === parent),
-  );
+  const [top, nested]: [HeaderField[], HeaderField[]] = [[], []];
+  for (const field of header?.fields ?? []) {
+    if (!isSameKey(field.key, key)) continue;
+    if (field.parent === null) top.push(field);
+    else if (isSameKey(field.parent, 'metadata')) nested.push(field);
+  }
+  return top.length > 0 ? [...top, ...nested] : nested;
+}
+
+function isSameKey(a: string, b: string): boolean {
+  return a === b || (a.length === b.length && a.toLowerCase() === b.toLowerCase());
 }
 
 export function headerValue(header: Header | null, key: string): string | null {
@@ -74,7 +84,7 @@ function keyOf(row: Row): Key | null {
   const [whole, indent = '', , name = ''] = match;
   const spaced = /^\s?$/.test(row.text.charAt(whole.length));
   return spaced || KNOWN_KEYS.has(name.toLowerCase())
-    ? { name, indent: indent.length, valueAt: whole.length, spaced }
+    ? { name: USUAL_SPELLINGS.get(name) ?? name, indent: indent.length, valueAt: whole.length, spaced }
     : null;
 }
 
@@ -86,16 +96,32 @@ function readFields(rows: readonly Row[], parent: string | null): HeaderField[] 
     if (key && (!open || key.indent <= open.key.indent)) entries.push({ key, head: row, rest: [] });
     else if (open && !(/^\s*#/.test(row.text) && row.text.search(/\S/) <= open.key.indent)) open.rest.push(row);
   }
-  return entries.flatMap(({ key, head, rest }) => {
+  const fields: HeaderField[] = [];
+  for (const { key, head, rest } of entries) {
     while (rest.at(-1)?.text.trim() === '') rest.pop();
-    return readEntry(key, head, rest, parent);
-  });
+    for (const field of readEntry(key, head, rest, parent)) fields.push(field);
+  }
+  return fields;
 }
 
 function readEntry(key: Key, head: Row, rest: readonly Row[], parent: string | null): HeaderField[] {
   const start = head.start + key.valueAt;
   const first = head.text.slice(key.valueAt);
   const isProse = PROSE_KEYS.has(key.name.toLowerCase());
+  // Nearly every line of every header is of this kind.
+  if (rest.length === 0 && key.spaced && isPlainValue(first))
+    return [
+      {
+        key: key.name,
+        parent,
+        line: head.line,
+        inline: false,
+        start,
+        end: head.end,
+        value: first.trim(),
+        hazard: null,
+      },
+    ];
   const child = rest.find((row) => !/^\s*(?:#|$)/.test(row.text));
   if (!isProse && /^\s*(?:#.*)?$/.test(first) && child && keyOf(child)) {
     if (parent === null) return readFields(rest, key.name);

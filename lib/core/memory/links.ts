@@ -30,6 +30,7 @@ const WIKILINK = /\[\[([^[\]\r\n]{1,300})\]\](?!\()/y;
 const LOOKS_LIKE_CODE = /^(?:\$|-[a-z] |\.\.\.\w|\d+, ?\d)/;
 const SUBSCRIPT = /^(?!(?:user|feedback|project|reference)_)[\w +]+$/;
 const NAME_CHARACTER = /[\p{L}\p{N}\p{M}_\-./\\~+%]/u;
+const WITHOUT_LINKS: ReadonlySet<string> = new Set(['blank', 'code', 'comment', 'rule']);
 const MAX_NAME = 300;
 const MAX_NESTED_PARENTHESES = 3;
 
@@ -40,7 +41,7 @@ export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines 
   const definitions = readDefinitions(text, lines);
   for (const { start, end } of paragraphsOf(lines, definitions)) {
     const paragraph = text.slice(start, end);
-    if (!/[[`]|\.md/i.test(paragraph)) continue;
+    if (!paragraph.includes('[') && !paragraph.includes('`') && !/\.md/i.test(paragraph)) continue;
     const shift = (range: Range): Range => ({ start: range.start + start, end: range.end + start });
     const scanned = scanParagraph(paragraph, definitions);
     for (const span of scanned.codeSpans) codeSpans.push(shift(span));
@@ -66,7 +67,7 @@ function paragraphsOf(lines: readonly BlockLine[], definitions: Definitions): Ra
   for (const line of lines) {
     if (definitions.lines.has(line)) open = undefined;
     else if (line.kind === 'text' && open) open.end = line.end;
-    else if (['blank', 'code', 'comment', 'rule'].includes(line.kind)) open = undefined;
+    else if (WITHOUT_LINKS.has(line.kind)) open = undefined;
     else {
       paragraphs.push({ start: line.content, end: line.end });
       open = line.kind === 'item' || line.kind === 'text' ? paragraphs.at(-1) : undefined;
@@ -133,7 +134,12 @@ function scanParagraph(text: string, definitions: Definitions): { links: Found[]
 /** Gives the start of the next run of exactly so many backticks. Calls must move forward through the text. */
 function backtickCloser(text: string): (after: number, length: number) => number {
   const runs = new Map<number, number[]>();
-  if (text.includes('`')) for (const run of [...text.matchAll(/`+/g)].reverse()) addTo(runs, run[0].length, run.index);
+  for (let end = text.lastIndexOf('`'); end >= 0; ) {
+    let start = end;
+    while (text[start - 1] === '`') start--;
+    addTo(runs, end + 1 - start, start);
+    end = start > 0 ? text.lastIndexOf('`', start - 1) : -1;
+  }
   return (after, length) => {
     const starts = runs.get(length) ?? [];
     while ((starts.at(-1) ?? Number.POSITIVE_INFINITY) <= after) starts.pop();

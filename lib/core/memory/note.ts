@@ -1,4 +1,5 @@
 import type { Source } from '../text/source.js';
+import type { LineKind } from './blocks.js';
 import { documentOf, parseDocument } from './document.js';
 import { fieldsNamed, type Header, headerValue } from './header.js';
 import type { Link } from './links.js';
@@ -29,11 +30,25 @@ export interface Note extends FileFacts {
   readonly bodyLines: number;
 }
 
+const BODY_KINDS: ReadonlySet<LineKind> = new Set(['item', 'row', 'text', 'code']);
+const NO_LINKS: readonly Link[] = [];
+
 export function parseNote(file: string, source: Source, facts: FileFacts): Note {
   const { header, lines, links } = file === INDEX_FILE ? documentOf(source) : parseDocument(source.text);
-  const dates = fieldsNamed(header, 'modified').flatMap((field) => readDate(field.value) ?? []);
+  let modifiedMs: number | null = null;
+  for (const { value } of fieldsNamed(header, 'modified')) {
+    const date = readDate(value);
+    if (date !== null && (modifiedMs === null || date > modifiedMs)) modifiedMs = date;
+  }
+  let bodyLines = 0;
+  for (const { kind } of lines) if (BODY_KINDS.has(kind)) bodyLines++;
+  const itemLinks = links.filter((link) => link.leads && lines[link.line - 1]?.kind === 'item');
+  // Field by field, and with one shared empty list: there can be tens of thousands of these.
   return {
-    ...facts,
+    bytes: facts.bytes,
+    mtimeMs: facts.mtimeMs,
+    problem: facts.problem,
+    foreign: facts.foreign,
     file,
     source,
     header,
@@ -41,10 +56,10 @@ export function parseNote(file: string, source: Source, facts: FileFacts): Note 
     description: headerValue(header, 'description'),
     type: headerValue(header, 'type'),
     originSessionId: headerValue(header, 'originSessionId'),
-    modifiedMs: dates.length > 0 ? dates.reduce((a, b) => Math.max(a, b)) : null,
-    links,
-    itemLinks: links.filter((link) => link.leads && lines[link.line - 1]?.kind === 'item'),
-    bodyLines: lines.filter((line) => ['item', 'row', 'text', 'code'].includes(line.kind)).length,
+    modifiedMs,
+    links: links.length > 0 ? links.slice() : NO_LINKS,
+    itemLinks: itemLinks.length > 0 ? itemLinks : NO_LINKS,
+    bodyLines,
   };
 }
 

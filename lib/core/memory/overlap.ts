@@ -1,7 +1,7 @@
 import { memoise } from '../collections.js';
 import { bodyOf, type Note } from './note.js';
 import type { Store } from './store.js';
-import { type TopicWord, topicWords } from './topic-words.js';
+import { numberOfStem, topicNumbers, topicWords } from './topic-words.js';
 
 export interface Overlap {
   readonly first: Note;
@@ -20,70 +20,105 @@ const PROBE_WORDS = 24;
 const NEIGHBOURS_PER_WORD = 30;
 const CANDIDATES = 4;
 
+const textOf = (note: Note): string => `${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT);
+const vocabularyOf = memoise((note: Note) => topicNumbers(textOf(note)));
+
 /** Pairs of notes that share rare words, closest first. Only notes that meet on a rare word are compared. */
-export const findOverlaps = memoise((store: Store): Overlap[] =>
-  overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file))),
-);
-
-export function vocabularyOf(note: Note): readonly TopicWord[] {
-  return topicWords(`${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT));
-}
-
-/** `mayPair` takes two places in `notes`. */
-export function overlapsAmong(
-  notes: readonly Note[],
-  mayPair = (_a: number, _b: number): boolean => true,
-  wordsIn = vocabularyOf,
-): Overlap[] {
-  const ids = new Map<string, number>();
-  const words: string[] = [];
-  const holders: number[][] = [];
-  const vocabularies = notes.map((note, n) => {
-    const vocabulary: number[] = [];
-    for (const { stem, word } of wordsIn(note)) {
-      if (!ids.has(stem)) {
-        ids.set(stem, holders.push([]) - 1);
-        words.push(word);
-      }
-      const id = ids.get(stem) ?? 0;
-      if (holders[id]?.at(-1) === n) continue;
-      holders[id]?.push(n);
-      vocabulary.push(id);
-    }
-    return vocabulary;
-  });
-  const spread = (id: number): number => holders[id]?.length ?? 0;
+export const findOverlaps = memoise((store: Store): Overlap[] => {
+  const notes = [...store.notes.values()].filter((note) => !store.listings.has(note.file));
+  const vocabularies = notes.map(vocabularyOf);
+  const spread = spreadOf(vocabularies);
   // A word in two notes is as rare as a shared word can be. The floor keeps weights sane in a tiny store.
-  const weights = holders.map((held) => Math.log(0.5 + Math.max(notes.length, 8) / Math.max(held.length, 2)) ** 2);
-  const weigh = (list: readonly number[]): number => list.reduce((sum, id) => sum + (weights[id] ?? 0), 0);
-  const totals = vocabularies.map(weigh);
-  const seen = holders.map(() => 0);
-
-  const meetings = new Uint8Array(notes.length);
-  const times = (other: number): number => meetings[other] ?? 0;
+  const weights = Float64Array.from(
+    { length: notes.length + 1 },
+    (_, held) => Math.log(0.5 + Math.max(notes.length, 8) / Math.max(held, 2)) ** 2,
+  );
+  const weightOf = (word: number): number => weights[spread[word] ?? 0] ?? 0;
+  const totals = vocabularies.map((vocabulary) => vocabulary.reduce((sum, word) => sum + weightOf(word), 0));
+  const likeliestFor = meeter(spread, notes.length);
+  const heldBy = new Int32Array(spread.length).fill(-1);
 
   const overlaps: Overlap[] = [];
-  for (const [n, second] of notes.entries()) {
-    const rarestFirst = (vocabularies[n] ?? []).filter((id) => spread(id) > 1).sort((a, b) => spread(a) - spread(b));
-    const met: number[] = [];
-    for (const id of rarestFirst.slice(0, PROBE_WORDS)) {
-      const earlier = seen[id] ?? 0;
-      for (const other of holders[id]?.slice(Math.max(0, earlier - NEIGHBOURS_PER_WORD), earlier) ?? []) {
-        if (times(other) === 0) met.push(other);
-        meetings[other] = times(other) + 1;
+  for (const [n, vocabulary] of vocabularies.entries()) {
+    for (const word of vocabulary) heldBy[word] = n;
+    for (const other of likeliestFor(n, vocabulary)) {
+      let [shared, weight] = [0, 0];
+      for (const word of vocabularies[other] ?? []) {
+        if (heldBy[word] !== n) continue;
+        shared++;
+        weight += weightOf(word);
       }
-    }
-    for (const id of rarestFirst) seen[id] = (seen[id] ?? 0) + 1;
-    const likeliest = met.filter((other) => times(other) > 1 && mayPair(other, n)).sort((a, b) => times(b) - times(a));
-    for (const other of met) meetings[other] = 0;
-    for (const other of likeliest.slice(0, CANDIDATES)) {
-      const theirs = new Set(vocabularies[other]);
-      const shared = rarestFirst.filter((id) => theirs.has(id));
-      const score = weigh(shared) / Math.sqrt((totals[n] ?? 1) * (totals[other] ?? 1));
-      const first = notes[other];
-      if (!first || score < MIN_SCORE || shared.length < MIN_SHARED_WORDS) continue;
-      overlaps.push({ first, second, score, words: shared.slice(0, 5).map((id) => words[id] ?? '') });
+      const score = weight / Math.sqrt((totals[n] ?? 1) * (totals[other] ?? 1));
+      const [first, second] = [notes[other], notes[n]];
+      if (!first || !second || score < MIN_SCORE || shared < MIN_SHARED_WORDS) continue;
+      overlaps.push({ first, second, score, words: rarestShared(first, second, spread) });
     }
   }
   return overlaps.sort((a, b) => b.score - a.score);
+});
+
+/** How many notes hold each word. */
+function spreadOf(vocabularies: readonly Int32Array[]): Int32Array {
+  let highest = 0;
+  for (const vocabulary of vocabularies) for (const word of vocabulary) if (word > highest) highest = word;
+  const spread = new Int32Array(highest + 1);
+  for (const vocabulary of vocabularies) for (const word of vocabulary) spread[word] = (spread[word] ?? 0) + 1;
+  return spread;
+}
+
+/** Takes the notes in order, and gives for each the earlier ones that it meets most often on its rarest words. */
+function meeter(spread: Int32Array, notes: number): (note: number, vocabulary: Int32Array) => number[] {
+  // Each word's holders so far lie in one array, from `starts[word]` up to `ends[word]`.
+  const starts = new Int32Array(spread.length + 1);
+  for (const [word, held] of spread.entries()) starts[word + 1] = (starts[word] ?? 0) + held;
+  const ends = starts.slice();
+  const holders = new Int32Array(starts[spread.length] ?? 0);
+  const meetings = new Int32Array(notes);
+  const ranks = new Int32Array(MAX_TEXT);
+  return (note, vocabulary) => {
+    let length = 0;
+    for (let i = 0; i < vocabulary.length; i++) {
+      const held = spread[vocabulary[i] ?? 0] ?? 0;
+      if (held > 1) ranks[length++] = held * MAX_TEXT + i;
+    }
+    const again: number[] = [];
+    const probed = ranks
+      .subarray(0, length)
+      .sort()
+      .subarray(0, PROBE_WORDS)
+      .map((rank) => vocabulary[rank % MAX_TEXT] ?? 0);
+    for (const word of probed) {
+      const end = ends[word] ?? 0;
+      for (let at = Math.max(starts[word] ?? 0, end - NEIGHBOURS_PER_WORD); at < end; at++) {
+        const other = holders[at] ?? 0;
+        meetings[other] = (meetings[other] ?? 0) + 1;
+        if (meetings[other] === 2) again.push(other);
+      }
+    }
+    const likeliest = again.sort((a, b) => (meetings[b] ?? 0) - (meetings[a] ?? 0)).slice(0, CANDIDATES);
+    meetings.fill(0, 0, note);
+    for (const word of vocabulary) {
+      holders[ends[word] ?? 0] = note;
+      ends[word] = (ends[word] ?? 0) + 1;
+    }
+    return likeliest;
+  };
+}
+
+const spellingsOf = memoise(
+  (note: Note) =>
+    new Map(
+      topicWords(textOf(note))
+        .reverse()
+        .map(({ stem, word }) => [numberOfStem(stem), word]),
+    ),
+);
+
+function rarestShared(first: Note, second: Note, spread: Int32Array): string[] {
+  const spellings = spellingsOf(first);
+  const shared = [...vocabularyOf(second)].filter((word) => spellings.has(word));
+  return shared
+    .sort((a, b) => (spread[a] ?? 0) - (spread[b] ?? 0))
+    .slice(0, 5)
+    .map((word) => spellings.get(word) ?? '');
 }

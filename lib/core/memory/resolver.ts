@@ -1,4 +1,4 @@
-import { addTo } from '../collections.js';
+import { groupBy, memoise } from '../collections.js';
 import { UNSPACED, UNSPACED_SCRIPTS } from '../text/words.js';
 import type { Link } from './links.js';
 import type { Note } from './note.js';
@@ -25,43 +25,61 @@ export interface StoreLink extends Link {
 /** Gives null for a link that is not about the store: a URL, a repository file, a folder, the index itself. */
 export type Resolver = (link: Link, holder: string) => StoreLink | null;
 
+type Named = Pick<Note, 'file' | 'name'>;
+
 const ELSEWHERE = /^(?:[a-z][a-z\d+.-]*:|[/\\]|~[/\\]|\$)/i;
 const AFTER_UNSPACED_TEXT = new RegExp(String.raw`(?<=[${UNSPACED_SCRIPTS}\p{sc=Hangul}])[\w./-]+\.md$`, 'u');
 
-export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Resolver {
+const PLAIN_NAME = /^[\w-]+\.md$/;
+
+const looseNames = memoise(({ file, name }: Named) => {
+  const stem = stemOf(file).normalize('NFC');
+  const loose = looseName(stem);
+  const isPrefixed = withoutTypePrefix(stem) !== stem;
+  return {
+    stem: loose,
+    bareStem: isPrefixed ? looseName(withoutTypePrefix(stem)) : loose,
+    name: name === stem ? loose : name ? looseName(name) : null,
+  };
+});
+
+export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Resolver {
   const pathKey = (path: string): string => (ignoreCase ? path.toLowerCase() : path).normalize('NFC');
-  const files = new Set<string>();
-  const byPath = new Map<string, string>();
-  const byStem = new Map<string, string[]>();
-  const byName = new Map<string, string[]>();
-  const byLooseStem = new Map<string, string[]>();
-  const byLooseName = new Map<string, string[]>();
-  const byBareStem = new Map<string, string[]>();
-  for (const { file, name } of notes) {
-    const stem = stemOf(file).normalize('NFC');
-    files.add(file);
-    byPath.set(pathKey(file), file);
-    addTo(byStem, stem, file);
-    addTo(byLooseStem, looseName(stem), file);
-    addTo(byBareStem, looseName(withoutTypePrefix(stem)), file);
-    if (name) addTo(byName, name.normalize('NFC'), file);
-    if (name) addTo(byLooseName, looseName(name), file);
-  }
+  const all = [...notes];
+  const files = new Set(all.map(({ file }) => file));
+  // Most links name their file exactly, so each looser table is made only when a link needs it.
+  const table = (keyOf: (note: Named) => string | null): ((key: string) => string[] | undefined) => {
+    let groups: Map<string | null, Named[]> | undefined;
+    return (key) => {
+      groups ??= groupBy(all, keyOf);
+      return groups
+        .get(key)
+        ?.slice(0, 2)
+        .map(({ file }) => file);
+    };
+  };
+  let byPath: Map<string, string> | undefined;
+  const byStem = table(({ file }) => stemOf(file).normalize('NFC'));
+  const byName = table(({ name }) => name?.normalize('NFC') || null);
+  const byLooseStem = table((note) => looseNames(note).stem);
+  const byLooseName = table((note) => looseNames(note).name);
+  const byBareStem = table((note) => looseNames(note).bareStem);
 
   const atPath = (path: string | null): string | null => {
-    if (path === null) return null;
-    return files.has(path) ? path : (byPath.get(pathKey(path)) ?? null);
+    if (path === null || files.has(path)) return path;
+    byPath ??= new Map(all.map(({ file }) => [pathKey(file), file]));
+    return byPath.get(pathKey(path)) ?? null;
   };
 
   function resolveWikilink(link: Link, holder: string): StoreLink | null {
     const target = withoutExtension(link.target).normalize('NFC');
-    const loose = looseName(target);
-    const samePrefixless = byBareStem.get(looseName(withoutTypePrefix(target)));
+    const only = (found: readonly string[] | undefined): string | undefined =>
+      found?.length === 1 ? found[0] : undefined;
     const file =
       atPath(resolveFrom(holder, `${target}.md`)) ??
       atPath(resolveFrom('', `${target}.md`)) ??
-      (byStem.get(target) ?? byName.get(target) ?? byLooseStem.get(loose) ?? byLooseName.get(loose))?.[0] ??
-      (samePrefixless?.length === 1 ? samePrefixless[0] : undefined) ??
+      (byStem(target) ?? byName(target) ?? byLooseStem(looseName(target)) ?? byLooseName(looseName(target)))?.[0] ??
+      only(byBareStem(looseName(withoutTypePrefix(target)))) ??
       null;
     return !file && `${target}.md` === INDEX_FILE ? null : storeLink(link, holder, file, link.target);
   }
@@ -95,7 +113,12 @@ export function createResolver(notes: Iterable<Note>, ignoreCase: boolean): Reso
       : null;
   }
 
-  return (link, holder) => (link.kind === 'wiki' ? resolveWikilink(link, holder) : resolvePath(link, holder));
+  return (link, holder) => {
+    const file = link.kind === 'wiki' ? `${link.target}.md` : link.target;
+    if (files.has(file) && !holder.includes('/') && PLAIN_NAME.test(file))
+      return storeLink(link, holder, file, link.kind === 'wiki' ? link.target : file);
+    return link.kind === 'wiki' ? resolveWikilink(link, holder) : resolvePath(link, holder);
+  };
 }
 
 function storeLink(link: Link, holder: string, file: string | null, wanted: string): StoreLink {

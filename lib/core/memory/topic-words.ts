@@ -27,9 +27,38 @@ const STEM_LENGTH = 6;
 
 /** The words that tell what a text is about, in any script. */
 export function topicWords(text: string): TopicWord[] {
-  return [...new Set([...wordsOf(text.replace(LOAN_WORD, ' ')), ...(text.match(LOAN_WORD) ?? []).map(foldText)])]
-    .filter((word) => (word.length > 2 || word >= '\u0800') && !COMMON.has(word) && !HIRAGANA.test(word))
-    .map((word) => ({ word, stem: stemOfWord(word) }));
+  return [...new Set(everyWord(text))].filter(isTopical).map((word) => ({ word, stem: stemOfWord(word) }));
+}
+
+const stemNumbers = new Map<string, number>();
+const numbersByWord = new Map<string, number>();
+
+/** The distinct stems of `topicWords`, in order, each as a number that stands for it for as long as the program runs. */
+export function topicNumbers(text: string): Int32Array {
+  const found = new Set<number>();
+  for (const word of everyWord(text)) {
+    let number = numbersByWord.get(word);
+    if (number === undefined) {
+      number = isTopical(word) ? numberOfStem(stemOfWord(word)) : -1;
+      numbersByWord.set(word, number);
+    }
+    if (number >= 0) found.add(number);
+  }
+  return Int32Array.from(found);
+}
+
+export function numberOfStem(stem: string): number {
+  if (!stemNumbers.has(stem)) stemNumbers.set(stem, stemNumbers.size);
+  return stemNumbers.get(stem) ?? -1;
+}
+
+function everyWord(text: string): string[] {
+  if (!/[\u3099-\uffff]/.test(text)) return wordsOf(text);
+  return [...wordsOf(text.replace(LOAN_WORD, ' ')), ...(text.match(LOAN_WORD) ?? []).map(foldText)];
+}
+
+function isTopical(word: string): boolean {
+  return (word.length > 2 || word >= '\u0800') && !COMMON.has(word) && !HIRAGANA.test(word);
 }
 
 function stemOfWord(word: string): string {

@@ -39,7 +39,7 @@ export function termsOf(query: string): string[] {
 
 /** A phrase is found across a line break too. */
 function foldProse(text: string): string {
-  return foldText(text).replace(/\s\s+|[^\S ]/g, ' ');
+  return foldText(text.replace(/\s\s+|[^\S ]/g, ' '));
 }
 
 const foldedNote = memoise((note: Note) => ({
@@ -55,7 +55,8 @@ const searchables = memoise((store: Store): Searchable[] => {
       return listing && pointer.entry ? [[pointer.label, hookOf(listing, pointer)].filter(Boolean).join(' — ')] : [];
     });
     const hook = [...new Set(wordings)].join('\n');
-    return { note, hook, body: bodyOf(note), folded: { ...foldedNote(note), hook: foldProse(hook) } };
+    const { name, description, body } = foldedNote(note);
+    return { note, hook, body: bodyOf(note), folded: { name, description, body, hook: foldProse(hook) } };
   });
   if (!store.index) return all;
   // Entries are found through their notes; the rest of the index holds facts of its own.
@@ -74,23 +75,37 @@ const searchables = memoise((store: Store): Searchable[] => {
 /** The files that hold every term. Terms match inside words too, which serves scripts without spaces. */
 export function searchStore(store: Store, terms: readonly string[]): Match[] {
   if (terms.length === 0) return [];
-  const phrase = terms.join(' ');
-  return searchables(store).flatMap(({ note, folded, hook, body }) => {
-    if (!terms.every((term) => FIELDS.some((field) => folded[field].includes(term)))) return [];
+  const phrase = terms.length > 1 ? terms.join(' ') : null;
+  const matches: Match[] = [];
+  for (const searchable of searchables(store)) {
+    const { note, folded } = searchable;
+    if (!terms.every((term) => holds(folded, term))) continue;
     let score = 0;
-    let best = { field: 'body' as Field, found: 0 };
+    let best: Field = 'body';
+    let mostFound = 0;
     for (const field of FIELDS) {
-      const strengths = terms.map((term) => strength(folded[field], term));
-      const together = terms.length > 1 && folded[field].includes(phrase);
-      score += WEIGHTS[field] * (strengths.reduce((sum, value) => sum + value) + Number(together));
-      // The name is shown anyway, so any other field makes the better snippet.
-      const found = strengths.filter(Boolean).length * (field === 'name' ? 0.01 : 1);
-      if (found > best.found) best = { field, found };
+      const text = folded[field];
+      let found = 0;
+      for (const term of terms) {
+        const value = strength(text, term);
+        score += WEIGHTS[field] * value;
+        // The name is shown anyway, so any other field makes the better snippet.
+        if (value > 0) found += field === 'name' ? 0.01 : 1;
+      }
+      if (phrase && text.includes(phrase)) score += WEIGHTS[field];
+      if (found > mostFound) [best, mostFound] = [field, found];
     }
-    const text = (): string =>
-      ({ name: note.description ?? body, description: note.description ?? '', hook, body })[best.field];
-    return [{ note, score, field: best.field, text }];
-  });
+    matches.push({ note, score, field: best, text: () => textOf(searchable, best) });
+  }
+  return matches;
+}
+
+function holds({ name, description, hook, body }: Searchable['folded'], term: string): boolean {
+  return body.includes(term) || name.includes(term) || description.includes(term) || hook.includes(term);
+}
+
+function textOf({ note, hook, body }: Searchable, field: Field): string {
+  return { name: note.description ?? body, description: note.description ?? '', hook, body }[field];
 }
 
 /** A whole word counts for more than the start of one, and that for more than its middle. Repeats add a little. */
@@ -98,9 +113,12 @@ function strength(text: string, term: string): number {
   let best = 0;
   let times = 0;
   for (let at = text.indexOf(term); at >= 0 && times < MAX_COUNTED; at = text.indexOf(term, at + term.length)) {
-    const isEdge = (offset: number): boolean => !/[\p{L}\p{N}]/u.test(text.charAt(offset));
-    best = Math.max(best, isEdge(at - 1) ? (isEdge(at + term.length) ? 1 : 0.7) : 0.3);
+    if (best < 1) best = Math.max(best, isEdge(text, at - 1) ? (isEdge(text, at + term.length) ? 1 : 0.7) : 0.3);
     times++;
   }
   return times && best * (1 + Math.log(times) / 4);
+}
+
+function isEdge(text: string, offset: number): boolean {
+  return text.charCodeAt(offset) === 0x20 || !/[\p{L}\p{N}]/u.test(text.charAt(offset));
 }
