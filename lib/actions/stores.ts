@@ -1,12 +1,10 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { MemorySummary, SectionView, StoreDetail, StoreIdentity, StoreSummary } from '../core/api.js';
-import { compareText } from '../core/collections.js';
+import type { SectionView, StoreDetail, StoreIdentity, StoreSummary } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
-import { hookOf } from '../core/memory/listing.js';
-import type { Note } from '../core/memory/note.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
+import { listMemories } from '../core/memory/summaries.js';
 import { spotAt } from '../core/plans/spot.js';
 import { RULES } from '../core/rules/check.js';
 import { type Finding, tallyOf } from '../core/rules/finding.js';
@@ -19,18 +17,14 @@ import { readHistory } from '../journal/history.js';
 import { updateState } from '../journal/state.js';
 import { check, daysUntilSwept, indexVerdict } from './check.js';
 import { findingsAround } from './environment.js';
-import type { OpenStore, Survey, Workspace } from './workspace.js';
-
-const MAX_SUMMARY_TEXT = 2000;
+import type { OpenStore } from './workspace.js';
 
 export function identityOf({ location: { id, kind, name, dir, path } }: OpenStore): StoreIdentity {
   return { id, kind, name, dir, path };
 }
 
-export async function listStores(workspace: Workspace, survey: Survey): Promise<StoreSummary[]> {
-  const opened = await workspace.openAll(survey);
-  const summaries = opened.map((one) => summaryOf(one, check(one, { advice: false, paths: false }).findings));
-  return summaries.sort((a, b) => compareText(a.name.toLowerCase(), b.name.toLowerCase()) || compareText(a.id, b.id));
+export function summarise(opened: OpenStore): StoreSummary {
+  return summaryOf(opened, check(opened, { advice: false, paths: false }).findings);
 }
 
 function summaryOf(opened: OpenStore, findings: readonly Finding[]): StoreSummary {
@@ -40,9 +34,12 @@ function summaryOf(opened: OpenStore, findings: readonly Finding[]): StoreSummar
   return { ...identityOf(opened), memoryCount: notes.size, ...tallies, indexState, meter: load.meter };
 }
 
-export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {
+export function describeStore(
+  opened: OpenStore,
+  options: { readonly advice: boolean; readonly paths: boolean },
+): StoreDetail {
   const { location, survey, store, journal } = opened;
-  const checked = check(opened, { advice: true, paths });
+  const checked = check(opened, options);
   return {
     ...summaryOf(opened, checked.findings),
     ...checked,
@@ -62,39 +59,6 @@ export function describeStore(opened: OpenStore, paths: boolean): StoreDetail {
     sections: sectionsOf(store),
     rules: RULES.map(({ id, title, why, fixAll }) => ({ id, title, why, fixAll })),
     undoCount: readHistory(journal.dir).log.filter((entry) => entry.first.id === entry.id && !entry.undone).length,
-  };
-}
-
-/** As the index orders them, then each hub's notes, then the orphans. */
-export function listMemories(store: Store): MemorySummary[] {
-  const place = (note: Note): [holder: string, offset: number] => {
-    const pointer = store.pointersTo.get(note.file)?.[0];
-    return pointer ? [pointer.holder === INDEX_FILE ? '0' : `1${pointer.holder}`, pointer.start] : ['2', 0];
-  };
-  const notes = [...store.notes.values()].map((note) => ({ note, place: place(note) }));
-  notes.sort((a, b) => compareText(a.place[0], b.place[0]) || a.place[1] - b.place[1]);
-  return notes.map(({ note }) => memoryOf(store, note));
-}
-
-function memoryOf(store: Store, note: Note): MemorySummary {
-  const pointer = store.pointersTo.get(note.file)?.[0];
-  const listing = pointer && store.listings.get(pointer.holder);
-  const brief = (text: string | null | undefined): string | null =>
-    text ? shorten(maskSecrets(text), MAX_SUMMARY_TEXT) : null;
-  return {
-    file: note.file,
-    name: brief(note.name),
-    description: brief(note.description),
-    type: brief(note.type),
-    reach: store.reach.get(note.file) ?? 'orphan',
-    title: brief(pointer?.label?.replace(/\\([^\w\s])/g, '$1')),
-    hook: brief(listing && hookOf(listing, pointer)),
-    section: brief(pointer?.holder === INDEX_FILE ? (pointer.section?.title ?? INDEX_FILE) : pointer?.holder),
-    isHub: store.listings.has(note.file),
-    bytes: note.bytes,
-    inbound: new Set(store.backlinks.get(note.file)?.map((link) => link.holder)).size,
-    date: new Date(note.modifiedMs ?? note.mtimeMs).toISOString(),
-    dateSource: note.modifiedMs === null ? 'mtime' : 'modified',
   };
 }
 

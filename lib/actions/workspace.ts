@@ -48,7 +48,9 @@ export class Workspace {
   }
 
   survey(): Survey {
-    const survey = { ...discover(this.host, this.#listTranscripts), dismissed: dismissals(this.host) };
+    const catalog = discover(this.host, this.#listTranscripts);
+    const stores = withCheckpointed(this.host, catalog.stores);
+    const survey = { ...catalog, stores, dismissed: dismissals(this.host) };
     this.#recent = this.watcher && { survey, events: this.watcher.events, time: this.host.now() };
     return survey;
   }

@@ -1,6 +1,8 @@
-import { listMemories, listStores } from '../actions/stores.js';
+import { byName } from '../actions/store-list.js';
+import { summarise } from '../actions/stores.js';
 import type { StoreSummary } from '../core/api.js';
 import { percentFull } from '../core/memory/meter-text.js';
+import { listMemories } from '../core/memory/summaries.js';
 import { shortPath } from '../core/text/phrases.js';
 import { count, oneLine } from '../core/text/words.js';
 import { type Command, EXIT } from './command.js';
@@ -18,7 +20,7 @@ export const listCommand: Command = {
     const { workspace, survey, open } = await startSession(args);
     const [reference] = args.words;
     if (reference === undefined) {
-      const stores = await listStores(workspace, survey);
+      const stores = (await workspace.openAll(survey)).map(summarise).sort(byName);
       const hasPaths = stores.some((store) => store.path);
       const rows = stores.map((store) => [
         store.name,

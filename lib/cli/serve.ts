@@ -34,7 +34,7 @@ export const serveCommand: Command = {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
     });
 
-    const workspace = new Workspace(demo ? await demoHost(machine) : machine);
+    const workspace = new Workspace(demo ? await demoHost(machine) : machine, { watch: true });
     await prepare(workspace);
     const { startServer } = await import('../http/server.js');
     const onBug = (error: unknown): void => {

@@ -26,17 +26,20 @@ export interface StoreIdentity {
   readonly path: string | null;
 }
 
-/** The tally takes in the project's own instructions and settings, but not the user's. */
-export interface StoreSummary extends StoreIdentity, Tally {
+export interface StoreBrief extends StoreIdentity, Pick<Tally, 'severity'> {
   readonly memoryCount: number;
-  /** The part of the tally that is about instructions and settings. */
-  readonly environment: Tally;
   readonly indexState: IndexState;
   readonly meter: Meter;
 }
 
+/** The tally takes in the project's own instructions and settings, but not the user's. */
+export interface StoreSummary extends StoreBrief, Tally {
+  /** The part of the tally that is about instructions and settings. */
+  readonly environment: Tally;
+}
+
 export interface StoreList {
-  readonly stores: readonly StoreSummary[];
+  readonly stores: readonly StoreBrief[];
   /** Findings about the user's own instructions and settings. */
   readonly global: Tally;
   readonly app: {

@@ -1,4 +1,13 @@
-import { type Dirent, opendirSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  type Dirent,
+  existsSync,
+  opendirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
@@ -76,6 +85,8 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** Empty for a folder that is missing or cannot be read. */
 export function entriesOf(folder: string): Dirent[] {
+  // Most folders that are asked for do not exist, and an exception costs far more than this look.
+  if (!existsSync(folder)) return [];
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -86,7 +97,8 @@ export function entriesOf(folder: string): Dirent[] {
 /** Null when there is no such file. Refuses what would block, such as a pipe, or swell memory. */
 export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | null {
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return null;
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size > limit)
       throw new Error(`it is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}`);

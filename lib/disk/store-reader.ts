@@ -127,13 +127,16 @@ export class StoreReader {
     const notes = new Map<string, Note>();
     for (const [file, { note }] of parsed) if (file !== INDEX_FILE) notes.set(file, note);
     const index = failure ? unreadable(INDEX_FILE, failure) : (parsed.get(INDEX_FILE)?.note ?? null);
-    const store = buildStore({
-      owner: this.#owner,
-      index,
-      notes,
-      skipped,
-      ignoreCase: ignoresCase(this.#dir, walk.found),
-    });
+    const store = buildStore(
+      {
+        owner: this.#owner,
+        index,
+        notes,
+        skipped,
+        ignoreCase: ignoresCase(this.#dir, walk.found),
+      },
+      this.#last?.store,
+    );
     this.#last = { skipped: skippedNow, store };
     return store;
   }

@@ -6,7 +6,8 @@ export interface PlacedLine {
   readonly next: number | null;
 }
 
-const FIRST_CHUNK = 16 * 1024;
+/** Small enough to come from Node's pool, and enough for the first line of most transcripts. */
+const FIRST_CHUNK = 4000;
 const LATER_CHUNK = 256 * 1024;
 /** A longer line, such as one that holds pasted images, is given as an empty line and a remnant that is not JSON. */
 const MAX_LINE = 16 * 1024 * 1024;
@@ -31,7 +32,7 @@ export function* linesFrom(file: string, offset: number): Generator<PlacedLine> 
     let parts: Buffer[] = [];
     let length = 0;
     for (let position = offset; ; ) {
-      const buffer = Buffer.allocUnsafe(position === offset ? FIRST_CHUNK : LATER_CHUNK);
+      const buffer = Buffer.allocUnsafe(Math.min(LATER_CHUNK, FIRST_CHUNK + 4 * (position - offset)));
       const chunk = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
       if (chunk.length === 0) break;
       let start = 0;

@@ -3,7 +3,8 @@ import { dismissInEnvironment, globalSummary } from '../actions/environment.js';
 import { Previews } from '../actions/previews.js';
 import { readFile } from '../actions/read-file.js';
 import { search } from '../actions/search.js';
-import { describeStore, listStores, rememberPath } from '../actions/stores.js';
+import { briefStores } from '../actions/store-list.js';
+import { describeStore, rememberPath } from '../actions/stores.js';
 import { readLog } from '../actions/trash.js';
 import type { OpenStore, Workspace } from '../actions/workspace.js';
 import type { PurgeRequest, StoreList } from '../core/api.js';
@@ -55,7 +56,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
       root: host.root,
       searched: survey.projectsDir,
     };
-    return { stores: await listStores(workspace, survey), global: globalSummary(host, survey), app };
+    return { stores: await briefStores(workspace, survey), global: globalSummary(host, survey), app };
   };
   const results = ({ query }: Call): Promise<object> =>
     search(
@@ -69,7 +70,12 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
   return new Map<string, Route>([
     ['/api/stores', { method: 'GET', handle: stores }],
     ['/api/search', { method: 'GET', handle: results }],
-    ['/api/stores/:id', get((opened, query) => describeStore(opened, query.get('paths') === '1'))],
+    [
+      '/api/stores/:id',
+      get((opened, query) =>
+        describeStore(opened, { advice: query.get('advice') === '1', paths: query.get('paths') === '1' }),
+      ),
+    ],
     ['/api/stores/:id/file', get((opened, query) => readFile(opened, text(query.get('path'), 'path')))],
     ['/api/stores/:id/log', get(readLog)],
     ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, createServer as createProbe } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Workspace } from '../actions/workspace.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { causeOf, codeOf } from '../disk/files.js';
@@ -44,6 +45,8 @@ export async function startServer(
     }
     if (asset) return [asset.type, await readFile(asset.file)];
     if (!route) throw new HttpError(404, 'not-found', 'There is nothing at this address.');
+    // A change that was made just before this request may still be waiting in the watcher's queue.
+    await nextTurn();
     const body = method === 'POST' ? await readJson(request) : null;
     return [JSON_TYPE, JSON.stringify(await route.handle({ id: decodeId(id ?? ''), query: url.searchParams, body }))];
   }

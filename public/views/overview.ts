@@ -1,10 +1,11 @@
-import type { StoreList, StoreSummary } from '../../lib/core/api.js';
+import type { StoreBrief, StoreList } from '../../lib/core/api.js';
+import { compareText } from '../../lib/core/collections.js';
 import { fullness, percentFull } from '../../lib/core/memory/meter-text.js';
 import { shortPath } from '../../lib/core/text/phrases.js';
 import { count, countMemories, formatNumber } from '../../lib/core/text/words.js';
 import { type Child, h } from '../dom.js';
 import { storeHref } from '../route.js';
-import { badge, emptyState, severityMark } from '../widgets/marks.js';
+import { emptyState, severityMark } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
 import { lessonsSection } from './lessons.js';
 
@@ -12,7 +13,7 @@ export function overview(list: StoreList, refresh: () => Promise<void>): Child {
   const { stores, app } = list;
   if (stores.length === 0) return noStores(app);
   const worstFirst = stores.toSorted(
-    (a, b) => b.errors - a.errors || b.warnings - a.warnings || fullness(b.meter) - fullness(a.meter),
+    (a, b) => compareText(a.severity ?? 'z', b.severity ?? 'z') || fullness(b.meter) - fullness(a.meter),
   );
   const memories = stores.reduce((sum, store) => sum + store.memoryCount, 0);
   const troubled = stores.filter((store) => store.severity).length;
@@ -20,7 +21,7 @@ export function overview(list: StoreList, refresh: () => Promise<void>): Child {
     troubled > 0
       ? `${formatNumber(troubled)} ${troubled === 1 ? 'needs' : 'need'} attention.`
       : 'Nothing needs fixing.';
-  const row = (store: StoreSummary): HTMLElement =>
+  const row = (store: StoreBrief): HTMLElement =>
     h(
       'tr',
       null,
@@ -35,18 +36,11 @@ export function overview(list: StoreList, refresh: () => Promise<void>): Child {
           h('span', { class: 'path muted' }, shortPath(store.path ?? store.dir, app.home)),
         ),
       ),
-      h(
-        'td',
-        null,
-        store.errors > 0 && badge(store.errors, 'error'),
-        ' ',
-        store.warnings > 0 && badge(store.warnings, 'warning'),
-      ),
       h('td', null, h('div', { class: 'fullness' }, meterBar(store.meter), percentFull(store.meter))),
       h('td', { class: 'number' }, formatNumber(store.memoryCount)),
       h('td', { class: 'number' }, formatNumber(store.meter.tokens)),
     );
-  const headings = ['Store', 'Findings', 'Index', 'Memories', 'Tokens (est.)'];
+  const headings = ['Store', 'Index', 'Memories', 'Tokens (est.)'];
   return [
     h('h1', null, 'Overview'),
     h('p', { class: 'lead' }, `${countMemories(memories)} in ${count(stores.length, 'store')}. ${verdict}`),

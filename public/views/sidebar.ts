@@ -1,4 +1,4 @@
-import type { StoreList, StoreSummary } from '../../lib/core/api.js';
+import type { StoreBrief, StoreList } from '../../lib/core/api.js';
 import { groupBy } from '../../lib/core/collections.js';
 import { lastSegment, selfAndAncestors } from '../../lib/core/loading/slug.js';
 import { formatNumber } from '../../lib/core/text/words.js';
@@ -8,7 +8,7 @@ import { type Route, storeHref } from '../route.js';
 import { toggleTheme } from '../theme.js';
 import { severityMark } from '../widgets/marks.js';
 
-function groupOf(store: StoreSummary): string {
+function groupOf(store: StoreBrief): string {
   if (store.memoryCount === 0 && store.meter.lines === 0 && !store.severity) return 'Empty';
   return store.kind.startsWith('agent-') ? 'Subagents' : 'Projects';
 }
@@ -16,12 +16,12 @@ function groupOf(store: StoreSummary): string {
 export function sidebar({ stores, global, app }: StoreList, route: Route): Child {
   const namesakes = groupBy(stores, (store) => store.name);
   // A subagent is known by its project, and projects of one name by the folder above.
-  const qualifier = ({ kind, name, path, dir }: StoreSummary): string | false => {
+  const qualifier = ({ kind, name, path, dir }: StoreBrief): string | false => {
     if (kind.startsWith('agent-')) return path ? lastSegment(path) + (kind === 'agent-local' ? ', local' : '') : 'user';
     if ((namesakes.get(name)?.length ?? 0) < 2) return false;
     return kind === 'custom' ? lastSegment(dir) : lastSegment(selfAndAncestors(path ?? dir)[1] ?? '');
   };
-  const row = (store: StoreSummary): HTMLElement =>
+  const row = (store: StoreBrief): HTMLElement =>
     h(
       'a',
       {

@@ -1,5 +1,4 @@
 // Secrets that have no shape of their own, and are known by the word before them.
-import { matchesOf } from '../text/words.js';
 import type { Secret } from './secrets.js';
 
 const PASSWORD_LABEL =
@@ -14,8 +13,12 @@ const LABEL = new RegExp(
     String.raw`(?:(${PASSWORD_LABEL})|${KEY_LABEL})(${QUALIFIER})[\\"'\x60*]{0,3}(${ASSIGNS})(?:\*\*(?= ))?[ \t]{0,20}`,
     String.raw`--(?:(password)|token|api-key) |\bbearer |authorization: basic `,
   ].join('|'),
-  'gi',
+  'iy',
 );
+/** Every label holds one of these within its first few characters, and they are far quicker to look for. */
+const CLUE =
+  /pass|pw|secret|token|key|_auth|bearer|authorization|senha|contraseña|пар|ток|ключ|パス|密|비밀|トーク|キー/gi;
+const MOST_BEFORE_CLUE = 12;
 const VALUE =
   /"([^"\r\n]{1,500})"|'([^'\r\n]{1,500})'|`([^`\r\n]{1,500})`|\*\*([!-)+-~]{1,500})\*\*|(?:\\?["'`])?([!#-&(-_a-~]{1,4000})/y;
 /** Where an unquoted value gives way to the next parameter, tag or link, or to the end of a sentence. */
@@ -45,7 +48,7 @@ export function isPlaceholder(value: string): boolean {
 export function findLabelledSecrets(text: string): Secret[] {
   const found: Secret[] = [];
   let readTo = 0;
-  for (const match of matchesOf(text, LABEL)) {
+  for (const match of labelsIn(text)) {
     const [label, passwordLabel, qualifier = '', assigns, passwordFlag] = match;
     // Reading a value once is what keeps a long run of labels linear.
     if (match.index < readTo || HARMLESS_SUFFIX.test(qualifier)) continue;
@@ -66,6 +69,23 @@ export function findLabelledSecrets(text: string): Secret[] {
     if (isSecret || value.length > 200) readTo = start + value.length;
   }
   return found;
+}
+
+function labelsIn(text: string): RegExpExecArray[] {
+  const labels: RegExpExecArray[] = [];
+  let at = 0;
+  CLUE.lastIndex = 0;
+  for (let clue = CLUE.exec(text); clue; clue = CLUE.exec(text)) {
+    at = Math.max(at, clue.index - MOST_BEFORE_CLUE);
+    while (at <= clue.index) {
+      LABEL.lastIndex = at;
+      const label = LABEL.exec(text);
+      if (label) labels.push(label);
+      at += label?.[0].length ?? 1;
+    }
+    CLUE.lastIndex = at;
+  }
+  return labels;
 }
 
 function readValue(text: string, at: number): { start: number; value: string; quoted: boolean } {

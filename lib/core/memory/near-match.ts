@@ -1,12 +1,13 @@
-import { addTo, memoise } from '../collections.js';
-import { similarity, wordsOf } from '../text/words.js';
+import { addTo } from '../collections.js';
+import { wordsOf } from '../text/words.js';
 import { stemOf, withoutTypePrefix } from './paths.js';
-import type { Store } from './store.js';
+import { memoiseByNames, type Store } from './store.js';
 
 interface Spelling {
   readonly file: string;
-  readonly words: ReadonlySet<string>;
+  readonly words: readonly string[];
   readonly letters: string;
+  readonly digits: string;
 }
 
 const CLOSE_ENOUGH = 0.65;
@@ -15,7 +16,8 @@ const MAX_CANDIDATES = 200;
 
 function spell(file: string, name: string): Spelling {
   const words = wordsOf(withoutTypePrefix(name));
-  return { file, words: new Set(words), letters: words.join('') };
+  const letters = words.join('');
+  return { file, words: [...new Set(words)], letters, digits: letters.replace(/\D/g, '') };
 }
 
 /** A mistyped name keeps its start or its end, and a reworded one keeps a word. */
@@ -23,10 +25,11 @@ function keysOf({ words, letters }: Spelling): string[] {
   return [...words, `^${letters.slice(0, 3)}`, `${letters.slice(-3)}$`];
 }
 
-const spellingsByKey = memoise((store: Store): Map<string, Spelling[]> => {
+const spellingsByKey = memoiseByNames((store: Store): Map<string, Spelling[]> => {
   const table = new Map<string, Spelling[]>();
   for (const { file, name } of store.notes.values()) {
-    for (const text of new Set([stemOf(file), name ?? stemOf(file)])) {
+    const stem = stemOf(file);
+    for (const text of name && name !== stem ? [stem, name] : [stem]) {
       const spelling = spell(file, text);
       for (const key of keysOf(spelling)) addTo(table, key, spelling);
     }
@@ -36,7 +39,7 @@ const spellingsByKey = memoise((store: Store): Map<string, Spelling[]> => {
 
 type Scored = readonly [file: string, score: number];
 
-const answersFor = memoise((_: Store) => new Map<string, Scored[]>());
+const answersFor = memoiseByNames((_: Store) => new Map<string, Scored[]>());
 
 /** The one note that a dead link most likely meant: moved, renamed a little, or mistyped. */
 export function nearMatch(store: Store, wanted: string, holder: string): string | null {
@@ -64,17 +67,17 @@ function closestNotes(store: Store, wanted: string): Scored[] {
 function closeness(a: Spelling, b: Spelling): number {
   if (a.letters === b.letters) return 1;
   // Names that differ in a number are about different days, tickets or versions.
-  const [digitsA, digitsB] = [a.letters.replace(/\D/g, ''), b.letters.replace(/\D/g, '')];
-  if (digitsA && digitsB && digitsA !== digitsB) return 0;
+  if (a.digits && b.digits && a.digits !== b.digits) return 0;
   if (isTypo(a.letters, b.letters)) return 0.95;
-  const shared = similarity(a.words, b.words);
-  const oneHoldsTheOther = (shared * (a.words.size + b.words.size)) / 2 > Math.min(a.words.size, b.words.size) - 0.5;
-  return oneHoldsTheOther || shared >= 0.75 ? shared * 0.99 : 0;
+  let common = 0;
+  for (const word of a.words) if (b.words.includes(word)) common++;
+  const shared = common && (2 * common) / (a.words.length + b.words.length);
+  return common === Math.min(a.words.length, b.words.length) || shared >= 0.75 ? shared * 0.99 : 0;
 }
 
 /** One letter added, dropped or changed, or two swapped. */
 function isTypo(a: string, b: string): boolean {
-  if (Math.max(a.length, b.length) < 5) return false;
+  if (Math.max(a.length, b.length) < 5 || Math.abs(a.length - b.length) > 1) return false;
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
   const restMatches = (skipA: number, skipB: number): boolean => a.slice(at + skipA) === b.slice(at + skipB);

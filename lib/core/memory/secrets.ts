@@ -1,4 +1,6 @@
-import type { Range } from '../text/lines.js';
+import { memoise } from '../collections.js';
+import { type Range, sliceOf } from '../text/lines.js';
+import type { Source } from '../text/source.js';
 import { spliceText } from '../text/splice.js';
 import { matchesOf } from '../text/words.js';
 import { findLabelledSecrets, isPlaceholder } from './labelled-secrets.js';
@@ -39,6 +41,7 @@ const VENDOR_SHAPES: readonly (readonly [kind: string, shape: string])[] = [
   ['a Telegram bot token', String.raw`(?:bot)?\d{8,10}:AA[\w-]{33,2000}`],
   ['a JSON Web Token', String.raw`eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}`],
 ];
+const SHORTEST_SHAPE = 17;
 const VENDOR = new RegExp(String.raw`(?<![\w-])(?:${VENDOR_SHAPES.map(([, shape]) => `(${shape})`).join('|')})`, 'g');
 const MASKED_BY_HAND = /x{8}|X{8}|EXAMPLE|your[-_]/;
 /** A line break as it is in a file, in a quoted block, or escaped inside a JSON string. */
@@ -60,17 +63,39 @@ export function findSecrets(text: string): Secret[] {
     const end = match.index + match[0].length;
     found.push({ kind, start: end - value.length, end });
   };
-  for (const match of matchesOf(text, VENDOR)) {
-    const [kind = 'a token'] = VENDOR_SHAPES.find((_, i) => match[i + 1] !== undefined) ?? [];
-    if (!MASKED_BY_HAND.test(match[0])) add(kind, match, match[0]);
+  for (const run of longRuns(text)) {
+    for (const match of matchesOf(sliceOf(text, run), VENDOR)) {
+      const [kind = 'a token'] = VENDOR_SHAPES.find((_, i) => match[i + 1] !== undefined) ?? [];
+      const start = run.start + match.index;
+      if (!MASKED_BY_HAND.test(match[0])) found.push({ kind, start, end: start + match[0].length });
+    }
   }
-  for (const match of matchesOf(text, PRIVATE_KEY)) add('a private key', match, match[1] ?? '');
-  for (const match of matchesOf(text, URL_PASSWORD)) {
+  for (const match of text.includes('-----BEGIN') ? text.matchAll(PRIVATE_KEY) : [])
+    add('a private key', match, match[1] ?? '');
+  for (const match of text.includes('://') ? text.matchAll(URL_PASSWORD) : []) {
     const [, user, password = ''] = match;
     // `postgres://postgres:postgres@localhost` is a default, not a secret.
     if (password !== user && !isPlaceholder(password)) add('a password in a URL', match, password);
   }
-  return mergeOverlapping([...found, ...findLabelledSecrets(text)]);
+  const labelled = findLabelledSecrets(text);
+  return found.length === 0 && labelled.length === 0 ? found : mergeOverlapping([...found, ...labelled]);
+}
+
+export const secretsIn = memoise((source: Source) => findSecrets(source.text));
+
+/** The stretches without a space that could hold a token. Prose is skipped many characters at a time. */
+function longRuns(text: string): Range[] {
+  const runs: Range[] = [];
+  for (let start = 0; start + SHORTEST_SHAPE <= text.length; ) {
+    let gap = start + SHORTEST_SHAPE - 1;
+    while (gap >= start && text.charCodeAt(gap) > 0x20) gap--;
+    if (gap < start) {
+      for (gap = start + SHORTEST_SHAPE; text.charCodeAt(gap) > 0x20; ) gap++;
+      runs.push({ start, end: gap });
+    }
+    start = gap + 1;
+  }
+  return runs;
 }
 
 /** Keeps enough of a long value to tell which one it is. */

@@ -47,24 +47,76 @@ export interface Store extends StoreFiles {
   readonly resolve: Resolver;
 }
 
-export function buildStore(files: StoreFiles): Store {
-  const resolve = createResolver(files.notes.values(), files.ignoreCase);
-  const links = new Map<string, StoreLink[]>();
+/** With the store as it was before, only what has changed is worked out again. */
+export function buildStore(files: StoreFiles, earlier?: Store): Store {
+  const known = earlier && hasSameNames(files, earlier) ? earlier : undefined;
+  const resolve = known?.resolve ?? createResolver(files.notes.values(), files.ignoreCase);
+  const links = new Map<string, readonly StoreLink[]>();
   const backlinks = new Map<string, StoreLink[]>();
   const listings = new Map<string, Listing>();
   for (const note of everyFile(files)) {
-    const resolved = note.links.flatMap((link) => resolve(link, note.file) ?? []);
-    links.set(note.file, resolved);
-    if (note === files.index) listings.set(note.file, readListing(note.file, documentOf(note.source), resolved));
-    else {
-      for (const link of resolved) if (link.file && link.file !== note.file) addTo(backlinks, link.file, link);
-      if (!isHub(note, resolve)) continue;
-      const inBody = resolved.filter((link) => link.start >= (note.header?.end ?? 0));
-      listings.set(note.file, readListing(note.file, documentOf(note.source), inBody));
-    }
+    const { file } = note;
+    const isKnown = known !== undefined && fileAt(known, file) === note;
+    const resolved = (isKnown && known.links.get(file)) || resolveAll(note, resolve);
+    const listing = isKnown ? known.listings.get(file) : listingOf(note, resolved, resolve);
+    links.set(file, resolved);
+    if (listing) listings.set(file, listing);
+    if (note !== files.index)
+      for (const link of resolved) if (link.file && link.file !== file) addTo(backlinks, link.file, link);
   }
-  const loading = loadingOf(files);
-  return { ...files, ...loading, listings, links, backlinks, resolve, ...traceReach(files, listings, loading.load) };
+  const { owner, index, notes, skipped, ignoreCase } = files;
+  const { indexState, load } =
+    index && earlier?.index === index && earlier.owner === owner ? earlier : loadingOf(files);
+  const { reach, pointersTo } = traceReach(files, listings, load);
+  return {
+    owner,
+    index,
+    notes,
+    skipped,
+    ignoreCase,
+    indexState,
+    load,
+    listings,
+    links,
+    backlinks,
+    resolve,
+    reach,
+    pointersTo,
+  };
+}
+
+/** Where a link leads depends on nothing else. */
+function hasSameNames(files: StoreFiles, earlier: StoreFiles): boolean {
+  if (files.notes.size !== earlier.notes.size || files.ignoreCase !== earlier.ignoreCase) return false;
+  for (const { file, name } of files.notes.values()) if (earlier.notes.get(file)?.name !== name) return false;
+  return true;
+}
+
+const NO_LINKS: readonly StoreLink[] = [];
+
+function resolveAll({ file, links }: Note, resolve: Resolver): readonly StoreLink[] {
+  return links.length === 0
+    ? NO_LINKS
+    : links
+        .map((link) => resolve(link, file))
+        .filter((link) => link !== null)
+        .slice();
+}
+
+function listingOf(note: Note, links: readonly StoreLink[], resolve: Resolver): Listing | undefined {
+  if (note.file === INDEX_FILE) return readListing(note.file, documentOf(note.source), links);
+  if (!isHub(note, resolve)) return undefined;
+  const inBody = links.filter((link) => link.start >= (note.header?.end ?? 0));
+  return readListing(note.file, documentOf(note.source), inBody);
+}
+
+/** Computes once for as long as the store's notes keep their files and names, through any other change. */
+export function memoiseByNames<V>(compute: (store: Store) => V): (store: Store) => V {
+  const cache = new WeakMap<Resolver, V>();
+  return (store) => {
+    if (!cache.has(store.resolve)) cache.set(store.resolve, compute(store));
+    return cache.get(store.resolve) as V;
+  };
 }
 
 export function everyFile(files: StoreFiles): Note[] {
@@ -109,16 +161,19 @@ function traceReach(
   const reach = new Map<string, Reach>();
   const pointersTo = new Map<string, Pointer[]>();
   const followed = new Set<string>();
-  const mark = (pointers: readonly Pointer[], verdict: Reach): string[] =>
+  const mark = (pointers: readonly Pointer[], verdict: Reach): string[] => {
+    const files: string[] = [];
     // Entries go first, so that a note is filed under its own line rather than under a passing mention.
-    [...pointers.filter((pointer) => pointer.entry), ...pointers.filter((pointer) => !pointer.entry)].flatMap(
-      (pointer) => {
-        if (!pointer.file || pointer.file === pointer.holder) return [];
+    for (const isEntry of [true, false]) {
+      for (const pointer of pointers) {
+        if (!pointer.file || pointer.file === pointer.holder || (pointer.entry !== null) !== isEntry) continue;
         addTo(pointersTo, pointer.file, pointer);
         if (!reach.has(pointer.file)) reach.set(pointer.file, verdict);
-        return [pointer.file];
-      },
-    );
+        if (listings.has(pointer.file)) files.push(pointer.file);
+      }
+    }
+    return files;
+  };
   const follow = (start: readonly string[], verdict: Reach): void => {
     const queue = [...start];
     for (const file of queue) {

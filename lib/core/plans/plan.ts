@@ -120,7 +120,7 @@ export function projectStore(store: Store, changes: readonly Change[]): Store {
     else if (note) notes.set(path, note);
     else notes.delete(path);
   }
-  return buildStore({ ...store, index, notes: new Map([...notes].sort(([a], [b]) => compareText(a, b))) });
+  return buildStore({ ...store, index, notes: new Map([...notes].sort(([a], [b]) => compareText(a, b))) }, store);
 }
 
 export function summarise({

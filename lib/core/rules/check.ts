@@ -1,3 +1,4 @@
+import { memoise } from '../collections.js';
 import { isByProduct } from '../memory/paths.js';
 import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
@@ -92,23 +93,42 @@ function isReported(rule: Rule, { file, target }: Report): boolean {
   );
 }
 
+const settledFindings = memoise((_: Store) => new Map<Rule, Finding[]>());
+
 /** Worst first, with secrets masked. Without `advice`, rules that give nothing worse are not run. */
 export function checkStore(store: Store, surroundings: Surroundings, advice: boolean): Finding[] {
-  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').flatMap((rule) =>
-    [...rule.check(store, surroundings)]
-      .filter((report) => isReported(rule, report))
-      .map(
-        ({ file, line, target, message, severity = rule.severity, subject, fixes }): Finding => ({
-          rule: rule.id,
-          severity,
-          file,
-          line,
-          target: target && maskSecrets(target),
-          message: shorten(oneLine(maskSecrets(message)), MAX_MESSAGE),
-          key: fingerprint([rule.id, severity, file, target, subject].join('\n')),
-          fixes,
-        }),
-      ),
-  );
+  const settled = settledFindings(store);
+  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').flatMap((rule) => {
+    const found = settled.get(rule) ?? findingsOf(rule, store, surroundings);
+    // A rule that does not take the surroundings gives the same for as long as the store is the same.
+    if (rule.check.length === 1) settled.set(rule, found);
+    return found;
+  });
   return findings.filter((finding) => advice || finding.severity !== 'advice').sort(worstFirst);
+}
+
+function findingsOf(rule: Rule, store: Store, surroundings: Surroundings): Finding[] {
+  const findings: Finding[] = [];
+  for (const report of rule.check(store, surroundings))
+    if (isReported(rule, report)) findings.push(finished(report, rule));
+  return findings;
+}
+
+const worded = new WeakMap<Report, Finding>();
+
+/** A rule with thousands of rows gives the same report again for a row that has not changed. */
+function finished(report: Report, rule: Rule): Finding {
+  const { file, line, target, message, severity = rule.severity, subject, fixes } = report;
+  const finding = worded.get(report) ?? {
+    rule: rule.id,
+    severity,
+    file,
+    line,
+    target: target && maskSecrets(target),
+    message: shorten(oneLine(maskSecrets(message)), MAX_MESSAGE),
+    key: fingerprint([rule.id, severity, file, target, subject].join('\n')),
+    fixes,
+  };
+  worded.set(report, finding);
+  return finding;
 }

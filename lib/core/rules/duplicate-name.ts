@@ -1,6 +1,12 @@
 import { groupBy } from '../collections.js';
 import { kebabCase, looseName, stemOf, withoutExtension } from '../memory/paths.js';
+import { memoiseByNames } from '../memory/store.js';
 import { fix, type Rule } from './rule.js';
+
+const namesakes = memoiseByNames((store) => {
+  const named = [...store.notes.values()].map(({ file, name }) => ({ file, name }));
+  return [...groupBy(named, ({ name }) => looseName(name ?? ''))].filter(([, notes]) => notes.length > 1);
+});
 
 export const duplicateName: Rule = {
   id: 'duplicate-name',
@@ -8,7 +14,7 @@ export const duplicateName: Rule = {
   title: 'Two files with one name',
   why: 'A wikilink to that name can reach only one of them.',
   *check(store) {
-    for (const [key, notes] of groupBy(store.notes.values(), (note) => looseName(note.name ?? ''))) {
+    for (const [key, notes] of namesakes(store)) {
       // The file that is called by the name has the best claim to it.
       const owner = notes.find((note) => looseName(withoutExtension(note.file)) === key) ?? notes[0];
       if (key === '' || !owner) continue;

@@ -1,7 +1,7 @@
 import { bodyOf } from '../memory/note.js';
 import { findOverlaps } from '../memory/overlap.js';
+import { secretsIn } from '../memory/secrets.js';
 import { fix, type Rule } from './rule.js';
-import { secretsIn } from './secret.js';
 
 export const overlap: Rule = {
   id: 'overlap',

@@ -1,9 +1,12 @@
 import { INDEX_LIMIT } from '../limits.js';
+import type { Pointer } from '../memory/listing.js';
 import { INDEX_FILE } from '../memory/paths.js';
+import type { Store } from '../memory/store.js';
 import { canMove } from '../plans/move-up.js';
 import { spotOfLink } from '../plans/spot.js';
 import { count, countMemories, formatNumber } from '../text/words.js';
-import { fix, type Rule } from './rule.js';
+import type { Fix } from './finding.js';
+import { fix, type Report, type Rule } from './rule.js';
 
 export const pastCutoff: Rule = {
   id: 'past-cutoff',
@@ -29,24 +32,26 @@ export const pastCutoff: Rule = {
       subject: store.index.source.text.slice(end),
       fixes: [fix('Tidy', { kind: 'tidy' }), { label: 'Show the cutoff', action: 'open' }],
     };
-    const listing = store.listings.get(INDEX_FILE);
     for (const file of lost) {
       const pointer = store.pointersTo
         .get(file)
         ?.find(({ holder, start }) => holder === INDEX_FILE && start >= store.load.start);
-      if (!pointer) continue;
-      const move = fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) });
-      // A sentence that mentions a note can be long, and one new line does the same job.
-      const add = fix('Add pointer', { kind: 'add-pointers', items: [{ file }] });
-      const fixes = pointer.entry ? [move] : listing && canMove(listing, pointer) ? [add, move] : [add];
-      yield {
-        file: INDEX_FILE,
-        line: pointer.line,
-        target: file,
-        message: `${file} is listed only below the cutoff.`,
-        subject: '',
-        fixes,
-      };
+      if (pointer) yield reports.get(pointer) ?? reportOn(store, pointer, file);
     }
   },
 };
+
+/** A pointer lasts only as long as its index is unchanged. */
+const reports = new WeakMap<Pointer, Report>();
+
+function reportOn(store: Store, pointer: Pointer, file: string): Report {
+  const listing = store.listings.get(INDEX_FILE);
+  const move = fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) });
+  // A sentence that mentions a note can be long, and one new line does the same job.
+  const add = (): Fix => fix('Add pointer', { kind: 'add-pointers', items: [{ file }] });
+  const fixes = pointer.entry ? [move] : listing && canMove(listing, pointer) ? [add(), move] : [add()];
+  const message = `${file} is listed only below the cutoff.`;
+  const report = { file: INDEX_FILE, line: pointer.line, target: file, message, subject: '', fixes };
+  reports.set(pointer, report);
+  return report;
+}

@@ -1,12 +1,8 @@
-import { memoise } from '../collections.js';
-import { findSecrets, maskValue } from '../memory/secrets.js';
+import { maskValue, secretsIn } from '../memory/secrets.js';
 import { everyFile } from '../memory/store.js';
 import { spotAt } from '../plans/spot.js';
 import { sliceOf } from '../text/lines.js';
-import type { Source } from '../text/source.js';
 import { fix, type Rule } from './rule.js';
-
-export const secretsIn = memoise((source: Source) => findSecrets(source.text));
 
 export const secret: Rule = {
   id: 'secret',

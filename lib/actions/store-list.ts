@@ -1,0 +1,29 @@
+import type { StoreBrief } from '../core/api.js';
+import { compareText } from '../core/collections.js';
+import { meterIfBroken } from '../core/rules/glance.js';
+import type { StoreLocation } from '../disk/catalog.js';
+import { summarise } from './stores.js';
+import type { Survey, Workspace } from './workspace.js';
+
+/** Every store with its mark. Where the index alone proves an error, no note is opened. */
+export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
+  const briefs: StoreBrief[] = [];
+  for (const location of survey.stores) briefs.push(await briefOf(workspace, survey, location));
+  return briefs.sort(byName);
+}
+
+export function byName(a: StoreBrief, b: StoreBrief): number {
+  return compareText(a.name.toLowerCase(), b.name.toLowerCase()) || compareText(a.id, b.id);
+}
+
+async function briefOf(workspace: Workspace, survey: Survey, location: StoreLocation): Promise<StoreBrief> {
+  const { id, kind, name, dir, path } = location;
+  const identity = { id, kind, name, dir, path };
+  // The error could be one that was dismissed.
+  const glance = survey.dismissed.has(id) ? null : workspace.glance(location);
+  const broken = glance && meterIfBroken(glance);
+  if (broken)
+    return { ...identity, memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter: broken };
+  const { memoryCount, severity, indexState, meter } = summarise(await workspace.open(location, survey, true));
+  return { ...identity, memoryCount, severity, indexState, meter };
+}
