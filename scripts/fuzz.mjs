@@ -7,7 +7,7 @@ import { parseNote } from '../dist/lib/core/memory/note.js';
 import { findSecrets, maskSecrets } from '../dist/lib/core/memory/secrets.js';
 import { buildStore } from '../dist/lib/core/memory/store.js';
 import { checkStore } from '../dist/lib/core/rules/check.js';
-import { searchStore, termsOf } from '../dist/lib/core/search/search.js';
+import { searcher, termsOf } from '../dist/lib/core/search/search.js';
 import { snippetOf } from '../dist/lib/core/search/snippet.js';
 import { byteSlicer, bytesOf, concatBytes, decode, encode } from '../dist/lib/core/text/source.js';
 
@@ -138,7 +138,7 @@ function checkWholeStore(files, query) {
   }
   checkStore(store, SURROUNDINGS, true);
   const terms = termsOf(query);
-  for (const match of searchStore(store, terms)) {
+  for (const match of searcher(terms)(store)) {
     const { snippet, highlights } = snippetOf(match.text(), terms);
     assertInOrder('highlights', highlights, { start: 0, end: snippet.length });
   }

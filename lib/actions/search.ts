@@ -2,7 +2,7 @@ import type { SearchPage } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
-import { searchStore, termsOf } from '../core/search/search.js';
+import { type Match, searcher, termsOf } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
 import type { Survey, Workspace } from './workspace.js';
 
@@ -14,10 +14,9 @@ export async function search(
   limit: number,
 ): Promise<SearchPage> {
   const terms = termsOf(query);
+  const find = searcher(terms);
   const opened = terms.length > 0 ? await workspace.openAll(survey) : [];
-  const matches = opened.flatMap(({ store, location }) =>
-    matchesIn(store, terms).map((match) => ({ match, location })),
-  );
+  const matches = opened.flatMap(({ store, location }) => matchesIn(store, find).map((match) => ({ match, location })));
   matches.sort(
     (a, b) =>
       b.match.score - a.match.score ||
@@ -36,9 +35,9 @@ export async function search(
 }
 
 /** One store that cannot be searched must not hide what the others hold. */
-function matchesIn(store: Store, terms: ReturnType<typeof termsOf>): ReturnType<typeof searchStore> {
+function matchesIn(store: Store, find: (store: Store) => Match[]): Match[] {
   try {
-    return searchStore(store, terms);
+    return find(store);
   } catch {
     return [];
   }

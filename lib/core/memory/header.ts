@@ -1,4 +1,4 @@
-import { type Line, type Range, sliceOf } from '../text/lines.js';
+import { type Line, type Range, sliceOf, splitLines } from '../text/lines.js';
 import { type HeaderValue, isPlainValue, readValue } from './header-value.js';
 
 /** The range runs from just after the colon to the end of the value. */
@@ -13,6 +13,8 @@ export interface HeaderField extends Range, HeaderValue {
 
 export interface Header {
   readonly fields: readonly HeaderField[];
+  /** Whether any field has a hazard. */
+  readonly isFragile: boolean;
   /** Where the closing line starts. */
   readonly close: number;
   /** Where the body starts. */
@@ -23,9 +25,6 @@ const KEY = /^(\s*)(["']?)([\p{L}_][\p{L}\p{N}_.-]{0,200})\2[ \t]*:/u;
 const INLINE_PAIR = /(["']?)([\w.-]{1,80})\1\s*:(\s*(?:"(?:[^"\\]|\\.){0,2000}"|'[^']*'|[^,}]*))/g;
 const PROSE_KEYS = new Set(['name', 'description', 'title', 'summary']);
 const KNOWN_KEYS = new Set(['name', 'description', 'type', 'metadata', 'modified', 'originsessionid']);
-
-/** So that every header shares one copy of each. */
-const USUAL_SPELLINGS = new Map([...KNOWN_KEYS, 'originSessionId', 'node_type'].map((key) => [key, key]));
 
 /** Reads frontmatter the way a person would, where strict YAML would refuse it or lose text. */
 export function readHeader(text: string, lines: readonly Line[]): Header | null {
@@ -44,7 +43,32 @@ export function readHeader(text: string, lines: readonly Line[]): Header | null 
   const first = rows.find((row) => !/^\s*(?:#|$)/.test(row.text));
   // A horizontal rule above ordinary text is not a header.
   if (first && !keyOf(first)) return null;
-  return { fields: readFields(rows, null).slice(), close: closing.start, end: closing.next };
+  const fields = readFields(rows, null);
+  return { fields, isFragile: fields.some(({ hazard }) => hazard !== null), close: closing.start, end: closing.next };
+}
+
+/** A header that reads its fields again if they are asked for. Few ever are, and all together they weigh megabytes. */
+export class LightHeader implements Header {
+  readonly isFragile: boolean;
+  readonly close: number;
+  readonly end: number;
+  readonly #text: string;
+  #fields: readonly HeaderField[] | undefined;
+
+  constructor(text: string, { isFragile, close, end }: Header) {
+    this.#text = text;
+    this.isFragile = isFragile;
+    this.close = close;
+    this.end = end;
+  }
+
+  get fields(): readonly HeaderField[] {
+    this.#fields ??= readHeader(
+      this.#text,
+      splitLines(this.#text).filter(({ start }) => start < this.end),
+    )?.fields;
+    return this.#fields ?? [];
+  }
 }
 
 /** The fields with this key at the top level and under `metadata`, the top level first. */
@@ -84,7 +108,7 @@ function keyOf(row: Row): Key | null {
   const [whole, indent = '', , name = ''] = match;
   const spaced = /^\s?$/.test(row.text.charAt(whole.length));
   return spaced || KNOWN_KEYS.has(name.toLowerCase())
-    ? { name: USUAL_SPELLINGS.get(name) ?? name, indent: indent.length, valueAt: whole.length, spaced }
+    ? { name, indent: indent.length, valueAt: whole.length, spaced }
     : null;
 }
 

@@ -1,7 +1,7 @@
 import type { Source } from '../text/source.js';
 import type { LineKind } from './blocks.js';
 import { documentOf, parseDocument } from './document.js';
-import { fieldsNamed, type Header, headerValue } from './header.js';
+import { fieldsNamed, type Header, headerValue, LightHeader } from './header.js';
 import type { Link } from './links.js';
 import { INDEX_FILE } from './paths.js';
 
@@ -22,6 +22,7 @@ export interface Note extends FileFacts {
   readonly description: string | null;
   readonly type: string | null;
   readonly originSessionId: string | null;
+  readonly pinned: boolean;
   /** From the header. Any copy or restore resets the file's mtime, so this is the date to trust. */
   readonly modifiedMs: number | null;
   readonly links: readonly Link[];
@@ -51,11 +52,12 @@ export function parseNote(file: string, source: Source, facts: FileFacts): Note 
     foreign: facts.foreign,
     file,
     source,
-    header,
+    header: header && new LightHeader(source.text, header),
     name: headerValue(header, 'name'),
     description: headerValue(header, 'description'),
     type: headerValue(header, 'type'),
     originSessionId: headerValue(header, 'originSessionId'),
+    pinned: /^(?:true|yes)$/i.test(headerValue(header, 'pinned') ?? ''),
     modifiedMs,
     links: links.length > 0 ? links.slice() : NO_LINKS,
     itemLinks: itemLinks.length > 0 ? itemLinks : NO_LINKS,

@@ -8,7 +8,8 @@ export const fragileHeader: Rule = {
   fixAll: { 'quote-headers': 'Quote all' },
   *check(store) {
     for (const { file, header, originSessionId } of store.notes.values()) {
-      const fields = header?.fields.filter((field) => field.hazard) ?? [];
+      if (!header?.isFragile) continue;
+      const fields = header.fields.filter((field) => field.hazard);
       const worst = fields.find((field) => field.hazard === 'invalid') ?? fields[0];
       if (!worst) continue;
       const isInvalid = worst.hazard === 'invalid';

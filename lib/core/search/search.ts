@@ -20,7 +20,8 @@ interface Searchable {
   readonly note: Note;
   readonly folded: Readonly<Record<Field, string>>;
   readonly hook: string;
-  readonly body: string;
+  /** Null where it is the note's own. */
+  readonly body: string | null;
 }
 
 const WEIGHTS: Readonly<Record<Field, number>> = { name: 8, description: 5, hook: 4, body: 1 };
@@ -37,16 +38,19 @@ export function termsOf(query: string): string[] {
   return [...new Set(terms.filter(Boolean))].slice(0, MAX_TERMS);
 }
 
-/** A phrase is found across a line break too. */
-function foldProse(text: string): string {
-  return foldText(text.replace(/\s\s+|[^\S ]/g, ' '));
+/** Patterns ignore case, so most text is searched as it is. Only where folding does more is a copy kept. */
+function searchable(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
+  const folded = foldText(text);
+  return folded === text.toLowerCase() ? text : folded;
 }
 
-const foldedNote = memoise((note: Note) => ({
-  name: foldText(`${note.name ?? ''}\n${note.file}`),
-  description: foldProse(note.description ?? ''),
-  body: foldProse(bodyOf(note)),
-}));
+/** A phrase is found across a line break too. */
+function patternOf(term: string): RegExp {
+  return new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s+'), 'gi');
+}
+
+const foldedBody = memoise((note: Note) => searchable(bodyOf(note)));
 
 const searchables = memoise((store: Store): Searchable[] => {
   const all = [...store.notes.values()].map((note): Searchable => {
@@ -55,8 +59,14 @@ const searchables = memoise((store: Store): Searchable[] => {
       return listing && pointer.entry ? [[pointer.label, hookOf(listing, pointer)].filter(Boolean).join(' — ')] : [];
     });
     const hook = [...new Set(wordings)].join('\n');
-    const { name, description, body } = foldedNote(note);
-    return { note, hook, body: bodyOf(note), folded: { name, description, body, hook: foldProse(hook) } };
+    const name = searchable(!note.name || note.file.includes(note.name) ? note.file : `${note.name}\n${note.file}`);
+    const folded = {
+      name,
+      description: searchable(note.description ?? ''),
+      body: foldedBody(note),
+      hook: searchable(hook),
+    };
+    return { note, hook, body: null, folded };
   });
   if (!store.index) return all;
   // Entries are found through their notes; the rest of the index holds facts of its own.
@@ -68,54 +78,59 @@ const searchables = memoise((store: Store): Searchable[] => {
   );
   return [
     ...all,
-    { note: store.index, hook: '', body, folded: { name: '', description: '', hook: '', body: foldProse(body) } },
+    { note: store.index, hook: '', body, folded: { name: '', description: '', hook: '', body: searchable(body) } },
   ];
 });
 
-/** The files that hold every term. Terms match inside words too, which serves scripts without spaces. */
-export function searchStore(store: Store, terms: readonly string[]): Match[] {
-  if (terms.length === 0) return [];
-  const phrase = terms.length > 1 ? terms.join(' ') : null;
-  const matches: Match[] = [];
-  for (const searchable of searchables(store)) {
-    const { note, folded } = searchable;
-    if (!terms.every((term) => holds(folded, term))) continue;
+/** Gives the files of a store that hold every term. Terms match inside words too, which serves scripts without spaces. */
+export function searcher(terms: readonly string[]): (store: Store) => Match[] {
+  const patterns = terms.map(patternOf);
+  const phrase = terms.length > 1 ? patternOf(terms.join(' ')) : null;
+  const found = new Float64Array(FIELDS.length);
+
+  function matchOf(each: Searchable): Match | null {
     let score = 0;
-    let best: Field = 'body';
-    let mostFound = 0;
-    for (const field of FIELDS) {
-      const text = folded[field];
-      let found = 0;
-      for (const term of terms) {
-        const value = strength(text, term);
+    found.fill(0);
+    for (const pattern of patterns) {
+      const before = score;
+      for (let i = 0; i < FIELDS.length; i++) {
+        const field = FIELDS[i] ?? 'body';
+        const value = strength(each.folded[field], pattern);
         score += WEIGHTS[field] * value;
         // The name is shown anyway, so any other field makes the better snippet.
-        if (value > 0) found += field === 'name' ? 0.01 : 1;
+        if (value > 0) found[i] = (found[i] ?? 0) + (field === 'name' ? 0.01 : 1);
       }
-      if (phrase && text.includes(phrase)) score += WEIGHTS[field];
-      if (found > mostFound) [best, mostFound] = [field, found];
+      if (score === before) return null;
     }
-    matches.push({ note, score, field: best, text: () => textOf(searchable, best) });
+    if (phrase) for (const field of FIELDS) if (each.folded[field].search(phrase) >= 0) score += WEIGHTS[field];
+    const field = FIELDS[found.indexOf(Math.max(...found))] ?? 'body';
+    return { note: each.note, score, field, text: () => textOf(each, field) };
   }
-  return matches;
-}
-
-function holds({ name, description, hook, body }: Searchable['folded'], term: string): boolean {
-  return body.includes(term) || name.includes(term) || description.includes(term) || hook.includes(term);
+  return (store) =>
+    terms.length === 0
+      ? []
+      : searchables(store)
+          .map(matchOf)
+          .filter((match) => match !== null);
 }
 
 function textOf({ note, hook, body }: Searchable, field: Field): string {
-  return { name: note.description ?? body, description: note.description ?? '', hook, body }[field];
+  if (field === 'hook') return hook;
+  return (field === 'body' ? null : note.description) ?? body ?? bodyOf(note);
 }
 
 /** A whole word counts for more than the start of one, and that for more than its middle. Repeats add a little. */
-function strength(text: string, term: string): number {
+function strength(text: string, pattern: RegExp): number {
   let best = 0;
   let times = 0;
-  for (let at = text.indexOf(term); at >= 0 && times < MAX_COUNTED; at = text.indexOf(term, at + term.length)) {
-    if (best < 1) best = Math.max(best, isEdge(text, at - 1) ? (isEdge(text, at + term.length) ? 1 : 0.7) : 0.3);
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    best = Math.max(best, isEdge(text, match.index - 1) ? (isEdge(text, pattern.lastIndex) ? 1 : 0.7) : 0.3);
     times++;
+    if (best === 1 || times === MAX_COUNTED) break;
   }
+  // Once a whole word is found, only the count matters.
+  while (best === 1 && times < MAX_COUNTED && pattern.test(text)) times++;
   return times && best * (1 + Math.log(times) / 4);
 }
 

@@ -1,5 +1,4 @@
 import { groupBy, memoise } from '../collections.js';
-import { headerValue } from '../memory/header.js';
 import type { Note } from '../memory/note.js';
 import { baseName } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
@@ -16,7 +15,7 @@ const SHORT_SECTION = 6;
 const INTRODUCTION_LINES = 4;
 
 export function isPinned(note: Note | undefined): boolean {
-  return /^(?:true|yes)$/i.test(headerValue(note?.header ?? null, 'pinned') ?? '');
+  return note?.pinned ?? false;
 }
 
 export function isBlockPinned(store: Store, outline: Outline, block: Block): boolean {
