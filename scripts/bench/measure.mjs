@@ -1,0 +1,97 @@
+// The steps that are timed, each against a real server process on a generated home.
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const BIN = fileURLToPath(new URL('../../server.mjs', import.meta.url));
+const READ_EVERY_NOTE = `
+  const fs = require('node:fs');
+  for (const slug of fs.readdirSync('.claude/projects')) {
+    const dir = '.claude/projects/' + slug + '/memory/';
+    if (fs.existsSync(dir)) for (const name of fs.readdirSync(dir)) if (name.endsWith('.md')) fs.readFileSync(dir + name, 'utf8');
+  }`;
+
+/** @param {string} home */
+const environment = (home) => ({
+  PATH: process.env.PATH,
+  HOME: home,
+  CLAUDE_MEMORY_ADMIN_MANAGED_DIR: join(home, 'managed'),
+});
+
+/** In milliseconds. @param {() => unknown} step */
+export async function timed(step) {
+  const start = performance.now();
+  await step();
+  return performance.now() - start;
+}
+
+/** @param {number} runs @param {(run: number) => Promise<number>} measure */
+export async function median(runs, measure) {
+  const times = [];
+  for (let run = 0; run < runs; run++) times.push(await measure(run));
+  return times.sort((a, b) => a - b)[runs >> 1] ?? Number.NaN;
+}
+
+/** @param {string} home */
+export function readEveryNote(home) {
+  execFileSync(process.execPath, ['-e', READ_EVERY_NOTE], { cwd: home, env: environment(home) });
+}
+
+/** @typedef {Awaited<ReturnType<typeof startServer>>} Server */
+
+/** @param {string} home */
+export async function startServer(home) {
+  const child = spawn(process.execPath, [BIN, '--no-open', '--port', '0'], { cwd: home, env: environment(home) });
+  const [printed] = await once(child.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
+  const url = String(printed).trim();
+  return {
+    url,
+    /** The whole answer, not yet parsed. @param {string} path */
+    async get(path) {
+      const response = await fetch(`${url}/api/${path}`);
+      const body = Buffer.from(await response.arrayBuffer());
+      if (!response.ok) throw new Error(`${path}: ${body}`);
+      return body;
+    },
+    /** In MB, or NaN where the system keeps no such record. */
+    peakMemory() {
+      const status = process.platform === 'linux' ? readFileSync(`/proc/${child.pid}/status`, 'utf8') : '';
+      return (Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) * 1024) / 1e6;
+    },
+    async stop() {
+      child.kill();
+      await once(child, 'exit');
+    },
+  };
+}
+
+/** Another program adds a line to a file, and the store is asked for again. @param {Server} server @param {string} id @param {string} file */
+export async function timeEdit(server, id, file) {
+  const original = readFileSync(file);
+  const time = await timed(() => {
+    appendFileSync(file, '\nOne more line.\n');
+    return server.get(`stores/${id}`);
+  });
+  writeFileSync(file, original);
+  await server.get(`stores/${id}`);
+  return time;
+}
+
+/** The share of the planted duplicates that `check` reports. @param {string} home */
+export function duplicatesFound(home) {
+  const args = [BIN, 'check', '--all', '--json'];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: home, env: environment(home), maxBuffer: 2 ** 30 });
+  /** @type {{ stores: { name: string, findings: { rule: string, file: string, target?: string }[] }[] }} */
+  const { stores } = JSON.parse(String(stdout));
+  /** @type {Record<string, { duplicates: string[][] }>} */
+  const planted = JSON.parse(readFileSync(join(home, 'planted.json'), 'utf8'));
+  const reported = new Set(
+    stores.flatMap(({ findings }) =>
+      findings.flatMap(({ rule, file, target }) => (rule === 'overlap' ? [file, target].sort().join() : [])),
+    ),
+  );
+  const pairs = Object.values(planted).flatMap(({ duplicates }) => duplicates);
+  return `${pairs.filter((pair) => reported.has(pair.toSorted().join())).length} of ${pairs.length}`;
+}
