@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { findLessons, type Held, vocabularyKeeper, wordingOf } from '../core/across/lessons.js';
+import { findLessons, type Held, wordingOf } from '../core/across/lessons.js';
 import type { Lesson, LessonNote, LessonPage } from '../core/across/request.js';
 import { bodyOf } from '../core/memory/note.js';
+import { vocabularyOf } from '../core/memory/overlap.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { titleOf } from '../core/plans/new-entry.js';
@@ -17,13 +18,14 @@ const NOTES_PER_TURN = 100;
 /** Compares the stores when first asked, and again only once one of them has changed. */
 export function lessonFinder(workspace: Workspace): (offset: number, limit: number) => Promise<LessonPage> {
   let last: { stores: WeakRef<Store>[]; groups: Promise<Held[][]> } | undefined;
-  const wordsIn = vocabularyKeeper();
   const compare = async (stores: readonly Store[]): Promise<Held[][]> => {
     for (const [i, note] of stores.flatMap(({ notes }) => [...notes.values()]).entries()) {
-      wordsIn(note);
+      // Both are kept, and are most of the work.
+      vocabularyOf(note);
+      wordingOf(note);
       if (i % NOTES_PER_TURN === 0) await nextTurn();
     }
-    return findLessons(stores, wordsIn);
+    return findLessons(stores);
   };
   return async (offset, limit) => {
     const all = await workspace.openAll(workspace.survey());
@@ -53,7 +55,7 @@ function lessonOf(group: readonly Held[], opened: readonly OpenStore[]): Lesson 
   });
   return {
     title: group[0] ? brief(titleOf(group[0].note)) : '',
-    identical: new Set(group.map(wordingOf)).size === 1,
+    identical: new Set(group.map(({ note }) => wordingOf(note) ?? bodyOf(note))).size === 1,
     notes,
   };
 }

@@ -1,10 +1,9 @@
 import { compareText, groupBy, memoise } from '../collections.js';
 import { bodyOf, type Note } from '../memory/note.js';
-import { overlapsAmong, vocabularyOf } from '../memory/overlap.js';
+import { overlapsAmong } from '../memory/overlap.js';
 import { isByProduct } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
-import type { TopicWord } from '../memory/topic-words.js';
-import { oneLine } from '../text/words.js';
+import { fingerprint, oneLine } from '../text/words.js';
 
 export interface Held {
   /** The place of its store in the list. */
@@ -15,22 +14,14 @@ export interface Held {
 /** A body shorter than this, such as "TODO", can be the same by chance. */
 const MIN_IDENTICAL = 20;
 
-export function wordingOf({ note }: Held): string {
-  return oneLine(bodyOf(note)).toLowerCase();
-}
-
-/** Reading words is most of the work, so each note's are kept for as long as it is unchanged, sharing what they can. */
-export function vocabularyKeeper(): typeof vocabularyOf {
-  const known = new Map<string, TopicWord>();
-  const shared = (topic: TopicWord): TopicWord => {
-    if (!known.has(topic.stem)) known.set(topic.stem, topic);
-    return known.get(topic.stem) ?? topic;
-  };
-  return memoise((note: Note) => vocabularyOf(note).map(shared));
-}
+/** The same for notes that differ only in case and spacing. Null for one that is too short to tell. */
+export const wordingOf = memoise((note: Note): string | null => {
+  const wording = oneLine(bodyOf(note)).toLowerCase();
+  return wording.length < MIN_IDENTICAL ? null : `${wording.length}:${fingerprint(wording)}`;
+});
 
 /** Groups of notes that say much the same, with at most one from each store. The most widespread come first. */
-export function findLessons(stores: readonly Store[], wordsIn: typeof vocabularyOf): Held[][] {
+export function findLessons(stores: readonly Store[]): Held[][] {
   const all = stores.flatMap(({ notes, listings }, store) =>
     [...notes.values()]
       .filter((note) => !note.problem && !listings.has(note.file) && !isByProduct(note.file))
@@ -43,12 +34,11 @@ export function findLessons(stores: readonly Store[], wordsIn: typeof vocabulary
     for (const held of small.values()) groups.set(held.note, large.set(held.store, held));
   };
 
-  for (const [wording, [first, ...copies]] of groupBy(all, wordingOf))
-    if (first && wording.length >= MIN_IDENTICAL) for (const { note } of copies) unite(first.note, note);
+  for (const [wording, [first, ...copies]] of groupBy(all, ({ note }) => wordingOf(note)))
+    if (first && wording) for (const { note } of copies) unite(first.note, note);
   const overlaps = overlapsAmong(
     all.map(({ note }) => note),
     (a, b) => all[a]?.store !== all[b]?.store,
-    wordsIn,
   );
   for (const { first, second } of overlaps) unite(first, second);
 

@@ -21,11 +21,15 @@ const NEIGHBOURS_PER_WORD = 30;
 const CANDIDATES = 4;
 
 const textOf = (note: Note): string => `${note.description ?? ''}\n${bodyOf(note)}`.slice(0, MAX_TEXT);
-const vocabularyOf = memoise((note: Note) => topicNumbers(textOf(note)));
+export const vocabularyOf = memoise((note: Note) => topicNumbers(textOf(note)));
 
 /** Pairs of notes that share rare words, closest first. Only notes that meet on a rare word are compared. */
-export const findOverlaps = memoise((store: Store): Overlap[] => {
-  const notes = [...store.notes.values()].filter((note) => !store.listings.has(note.file));
+export const findOverlaps = memoise((store: Store): Overlap[] =>
+  overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file))),
+);
+
+/** `mayPair` takes two places in `notes`. */
+export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b: number): boolean => true): Overlap[] {
   const vocabularies = notes.map(vocabularyOf);
   const spread = spreadOf(vocabularies);
   // A word in two notes is as rare as a shared word can be. The floor keeps weights sane in a tiny store.
@@ -35,7 +39,7 @@ export const findOverlaps = memoise((store: Store): Overlap[] => {
   );
   const weightOf = (word: number): number => weights[spread[word] ?? 0] ?? 0;
   const totals = vocabularies.map((vocabulary) => vocabulary.reduce((sum, word) => sum + weightOf(word), 0));
-  const likeliestFor = meeter(spread, notes.length);
+  const likeliestFor = meeter(spread, notes.length, mayPair);
   const heldBy = new Int32Array(spread.length).fill(-1);
 
   const overlaps: Overlap[] = [];
@@ -51,11 +55,20 @@ export const findOverlaps = memoise((store: Store): Overlap[] => {
       const score = weight / Math.sqrt((totals[n] ?? 1) * (totals[other] ?? 1));
       const [first, second] = [notes[other], notes[n]];
       if (!first || !second || score < MIN_SCORE || shared < MIN_SHARED_WORDS) continue;
-      overlaps.push({ first, second, score, words: rarestShared(first, second, spread) });
+      let words: string[] | undefined;
+      overlaps.push({
+        first,
+        second,
+        score,
+        get words() {
+          words ??= rarestShared(first, second, spread);
+          return words;
+        },
+      });
     }
   }
   return overlaps.sort((a, b) => b.score - a.score);
-});
+}
 
 /** How many notes hold each word. */
 function spreadOf(vocabularies: readonly Int32Array[]): Int32Array {
@@ -67,13 +80,17 @@ function spreadOf(vocabularies: readonly Int32Array[]): Int32Array {
 }
 
 /** Takes the notes in order, and gives for each the earlier ones that it meets most often on its rarest words. */
-function meeter(spread: Int32Array, notes: number): (note: number, vocabulary: Int32Array) => number[] {
+function meeter(
+  spread: Int32Array,
+  notes: number,
+  mayPair: (a: number, b: number) => boolean,
+): (note: number, vocabulary: Int32Array) => number[] {
   // Each word's holders so far lie in one array, from `starts[word]` up to `ends[word]`.
   const starts = new Int32Array(spread.length + 1);
   for (const [word, held] of spread.entries()) starts[word + 1] = (starts[word] ?? 0) + held;
   const ends = starts.slice();
   const holders = new Int32Array(starts[spread.length] ?? 0);
-  const meetings = new Int32Array(notes);
+  const meetings = new Uint8Array(notes);
   const ranks = new Int32Array(MAX_TEXT);
   return (note, vocabulary) => {
     let length = 0;
@@ -92,7 +109,7 @@ function meeter(spread: Int32Array, notes: number): (note: number, vocabulary: I
       for (let at = Math.max(starts[word] ?? 0, end - NEIGHBOURS_PER_WORD); at < end; at++) {
         const other = holders[at] ?? 0;
         meetings[other] = (meetings[other] ?? 0) + 1;
-        if (meetings[other] === 2) again.push(other);
+        if (meetings[other] === 2 && mayPair(other, note)) again.push(other);
       }
     }
     const likeliest = again.sort((a, b) => (meetings[b] ?? 0) - (meetings[a] ?? 0)).slice(0, CANDIDATES);
@@ -105,17 +122,12 @@ function meeter(spread: Int32Array, notes: number): (note: number, vocabulary: I
   };
 }
 
-const spellingsOf = memoise(
-  (note: Note) =>
-    new Map(
-      topicWords(textOf(note))
-        .reverse()
-        .map(({ stem, word }) => [numberOfStem(stem), word]),
-    ),
-);
-
 function rarestShared(first: Note, second: Note, spread: Int32Array): string[] {
-  const spellings = spellingsOf(first);
+  const spellings = new Map(
+    topicWords(textOf(first))
+      .reverse()
+      .map(({ stem, word }) => [numberOfStem(stem), word]),
+  );
   const shared = [...vocabularyOf(second)].filter((word) => spellings.has(word));
   return shared
     .sort((a, b) => (spread[a] ?? 0) - (spread[b] ?? 0))
