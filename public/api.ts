@@ -52,7 +52,8 @@ export const storePath = (id: string): string => `stores/${encodeURIComponent(id
 
 export const api = {
   stores: (): Promise<StoreList> => call('stores'),
-  store: (id: string, paths: boolean): Promise<StoreDetail> => call(storePath(id) + (paths ? '?paths=1' : '')),
+  store: (id: string, paths: boolean): Promise<StoreDetail> =>
+    call(storePath(id) + (paths ? '?advice=1&paths=1' : '?advice=1')),
   file: (id: string, path: string): Promise<FileView> => call(`${storePath(id)}/file?${new URLSearchParams({ path })}`),
   log: (id: string): Promise<Log> => call(`${storePath(id)}/log`),
   search: (q: string, offset: number): Promise<SearchPage> =>

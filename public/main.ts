@@ -2,12 +2,12 @@ import type { StoreDetail, StoreList } from '../lib/core/api.js';
 import { messageOf } from '../lib/core/errors.js';
 import { adoptToken, api } from './api.js';
 import { pathCheckIsOn, type View } from './context.js';
-import { openSearch } from './dialogs/search.js';
-import { button, type Child, fill, h, isTyping } from './dom.js';
+import { button, type Child, fill, h } from './dom.js';
+import { listenForKeys } from './keys.js';
 import { currentRoute, storeHref } from './route.js';
-import { applyTheme, toggleTheme } from './theme.js';
+import { applyTheme } from './theme.js';
 import { globalPage } from './views/global-page.js';
-import { overview } from './views/overview.js';
+import { overviewView } from './views/overview.js';
 import { sidebar } from './views/sidebar.js';
 import { storePage } from './views/store-page.js';
 import { emptyState } from './widgets/marks.js';
@@ -22,6 +22,7 @@ const navToggle = button('☰', () => nav.classList.toggle('shown'), {
 });
 
 const global = globalPage();
+const overview = overviewView();
 
 let list: StoreList | null = null;
 let open: { store: StoreDetail; view: View } | null = null;
@@ -44,7 +45,7 @@ function draw(): void {
     list,
     store,
     route,
-    (route.isGlobal || route.segment !== null || route.tab === 'environment') && turn,
+    (route.store === null || route.segment !== null || route.tab === 'environment') && turn,
   ]);
   if (state === drawn) return;
   drawn = state;
@@ -54,8 +55,10 @@ function draw(): void {
   if (route.isGlobal) {
     if (!global.element.isConnected) fill(main, global.element);
     global.update({ app: list.app, store: null, route, refresh });
-  } else if (route.store === null) showPlain(overview(list, refresh));
-  else if (!summary)
+  } else if (route.store === null) {
+    if (!overview.element.isConnected) fill(main, overview.element);
+    overview.update({ list, route, refresh });
+  } else if (!summary)
     showPlain(
       emptyState(
         'No such store',
@@ -104,12 +107,8 @@ addEventListener('hashchange', () => {
 });
 // Claude writes while the user is in another window.
 addEventListener('focus', () => void refresh());
-addEventListener('keydown', (event) => {
-  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]'))
-    return;
-  const action = { '/': openSearch, t: toggleTheme }[event.key];
-  if (action) {
-    event.preventDefault();
-    action();
-  } else if (open?.view.element.isConnected) open.view.onKey?.(event);
+listenForKeys(() => {
+  const shown = open?.view.element.isConnected ? open : null;
+  const context = list && shown && { app: list.app, store: shown.store, route: currentRoute(), refresh };
+  return { list, context, view: shown?.view ?? null };
 });

@@ -11,7 +11,7 @@ import { shortPath } from '../core/text/phrases.js';
 import { decode } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
-import { storeReader } from '../disk/store-reader.js';
+import { StoreReader } from '../disk/store-reader.js';
 import { commit } from '../journal/commit.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
@@ -73,7 +73,7 @@ function previewOfPart({ journal, plan }: Part): OtherPreview {
   const place = { name: plan.name ?? dir, dir };
   if (!areas) {
     const owner = /^agent-memory/.test(basename(dirname(dir))) ? 'subagent' : 'session';
-    return { ...place, ...previewOf({ store: storeReader(dir, owner, host.sandbox)(), journal }, plan) };
+    return { ...place, ...previewOf({ store: new StoreReader(dir, owner, host.sandbox).read(), journal }, plan) };
   }
   const changes = plan.changes.map((change) => ({
     ...summarise(change),

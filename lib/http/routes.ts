@@ -16,8 +16,10 @@ import { type Call, globalRoute, numberIn, type Route } from './route.js';
 import { acrossRoutes } from './routes/across.js';
 import { checkpointsRoutes } from './routes/checkpoints.js';
 import { costRoutes } from './routes/cost.js';
+import { graphRoutes } from './routes/graph.js';
 import { instructionsRoutes } from './routes/instructions.js';
 import { loadedRoutes } from './routes/loaded.js';
+import { overviewRoutes } from './routes/overview.js';
 import { reviewRoutes } from './routes/review.js';
 import { sessionsRoutes } from './routes/sessions.js';
 import { settingsRoutes } from './routes/settings.js';
@@ -97,6 +99,8 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ...costRoutes(workspace),
     ...sessionsRoutes(workspace),
     ...toolsRoutes(workspace),
+    ...graphRoutes(workspace),
+    ...overviewRoutes(workspace),
     ...checkpointsRoutes(workspace, previews),
     ...acrossRoutes(workspace, previews),
     ...reviewRoutes(workspace),

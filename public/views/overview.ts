@@ -3,13 +3,25 @@ import { compareText } from '../../lib/core/collections.js';
 import { fullness, percentFull } from '../../lib/core/memory/meter-text.js';
 import { shortPath } from '../../lib/core/text/phrases.js';
 import { count, countMemories, formatNumber } from '../../lib/core/text/words.js';
-import { type Child, h } from '../dom.js';
-import { storeHref } from '../route.js';
+import type { View } from '../context.js';
+import { type Child, fill, h } from '../dom.js';
+import { type Route, storeHref } from '../route.js';
 import { emptyState, severityMark } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
 import { lessonsSection } from './lessons.js';
 
-export function overview(list: StoreList, refresh: () => Promise<void>): Child {
+export interface OverviewContext {
+  readonly list: StoreList;
+  readonly route: Route;
+  refresh(): Promise<void>;
+}
+
+export function overviewView(): View<OverviewContext> {
+  const element = h('div', { class: 'page' });
+  return { element, update: ({ list, refresh }) => fill(element, overview(list, refresh)) };
+}
+
+function overview(list: StoreList, refresh: () => Promise<void>): Child {
   const { stores, app } = list;
   if (stores.length === 0) return noStores(app);
   const worstFirst = stores.toSorted(

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { listMemories } from '../../dist/lib/actions/stores.js';
+import { listMemories } from '../../dist/lib/core/memory/summaries.js';
 import { storeWith } from '../support/engine.mjs';
 import { note } from '../support/sandbox.mjs';
 

@@ -1,0 +1,6 @@
+import type { Workspace } from '../../actions/workspace.js';
+import type { Routes } from '../route.js';
+
+export function graphRoutes(_workspace: Workspace): Routes {
+  return [];
+}
