@@ -25,6 +25,10 @@ export function listAssets(): Map<string, Asset> {
     ['/vendor/marked.js', join(dirname(resolve('marked')), 'marked.esm.js')],
     ['/vendor/dompurify.js', join(dirname(resolve('dompurify')), 'purify.es.mjs')],
   ]);
+  // The modules of d3 import one another by bare names, which a worker cannot resolve; its plain scripts need none.
+  const force = resolve('d3-force');
+  for (const name of ['d3-dispatch', 'd3-quadtree', 'd3-timer', 'd3-force'])
+    files.set(`/vendor/${name}.js`, join(dirname(createRequire(force).resolve(name)), `${name}.min.js`));
   for (const folder of ['dist/public', 'dist/lib/core', 'styles']) {
     if (!existsSync(join(PACKAGE_DIR, folder))) continue;
     for (const name of readdirSync(join(PACKAGE_DIR, folder), { recursive: true, encoding: 'utf8' })) {
