@@ -23,7 +23,7 @@ async function openDemo(t, options) {
   const server = await serve(t, ['--demo'], options);
   const { stores, app } = (await server.call('/api/stores')).body;
   const details = [];
-  for (const { id } of stores) details.push((await server.call(`/api/stores/${id}?paths=1`)).body);
+  for (const { id } of stores) details.push((await server.call(`/api/stores/${id}?advice=1&paths=1`)).body);
   return { ...server, app, stores: details, named: (name) => details.find((store) => store.name === name) };
 }
 

@@ -1,6 +1,7 @@
 import type { StoreBrief } from '../core/api.js';
 import { compareText } from '../core/collections.js';
-import { meterIfBroken } from '../core/rules/glance.js';
+import type { Meter } from '../core/memory/load.js';
+import { type Glance, meterIfBroken } from '../core/rules/glance.js';
 import type { StoreLocation } from '../disk/catalog.js';
 import { summarise } from './stores.js';
 import type { Survey, Workspace } from './workspace.js';
@@ -21,9 +22,18 @@ async function briefOf(workspace: Workspace, survey: Survey, location: StoreLoca
   const identity = { id, kind, name, dir, path };
   // The error could be one that was dismissed.
   const glance = survey.dismissed.has(id) ? null : workspace.glance(location);
-  const broken = glance && meterIfBroken(glance);
+  const broken = glance && attempt(glance);
   if (broken)
     return { ...identity, memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter: broken };
   const { memoryCount, severity, indexState, meter } = summarise(await workspace.open(location, survey, true));
   return { ...identity, memoryCount, severity, indexState, meter };
+}
+
+/** The full reading reports a failure as that store's own, so that it does not stop the list. */
+function attempt(glance: Glance): Meter | null {
+  try {
+    return meterIfBroken(glance);
+  } catch {
+    return null;
+  }
 }

@@ -1,36 +1,25 @@
 import { messageOf, Refusal } from '../core/errors.js';
 import { causeOf, codeOf } from '../disk/files.js';
 import { packageVersion } from '../disk/package.js';
-import { checkCommand } from './check.js';
 import { COMMON_FLAGS, type Command, EXIT, parseArguments } from './command.js';
-import { contextCommand } from './context.js';
-import { deleteCommand } from './delete.js';
 import { printHelp, usageOf } from './help.js';
-import { listCommand } from './list.js';
-import { logCommand } from './log.js';
-import { migrateCommand } from './migrate.js';
-import { purgeCommand } from './purge.js';
-import { scopeCommand } from './scope.js';
-import { searchCommand } from './search.js';
-import { serveCommand } from './serve.js';
 import { print, printJson, styled, tell } from './terminal.js';
-import { tidyCommand } from './tidy.js';
-import { undoCommand } from './undo.js';
 
-const COMMANDS: readonly Command[] = [
-  serveCommand,
-  checkCommand,
-  contextCommand,
-  listCommand,
-  searchCommand,
-  tidyCommand,
-  scopeCommand,
-  migrateCommand,
-  deleteCommand,
-  logCommand,
-  undoCommand,
-  purgeCommand,
-];
+/** In the order of the help. Each is loaded when it is wanted, since loading them all takes longer than most take to run. */
+const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
+  '': async () => (await import('./serve.js')).serveCommand,
+  check: async () => (await import('./check.js')).checkCommand,
+  context: async () => (await import('./context.js')).contextCommand,
+  list: async () => (await import('./list.js')).listCommand,
+  search: async () => (await import('./search.js')).searchCommand,
+  tidy: async () => (await import('./tidy.js')).tidyCommand,
+  scope: async () => (await import('./scope.js')).scopeCommand,
+  migrate: async () => (await import('./migrate.js')).migrateCommand,
+  delete: async () => (await import('./delete.js')).deleteCommand,
+  log: async () => (await import('./log.js')).logCommand,
+  undo: async () => (await import('./undo.js')).undoCommand,
+  purge: async () => (await import('./purge.js')).purgeCommand,
+};
 
 /** Gives the exit code. */
 export async function main(argv: readonly string[]): Promise<number> {
@@ -63,11 +52,16 @@ function outliveBrokenOutput(): void {
 }
 
 async function dispatch(argv: readonly string[]): Promise<number> {
-  // Options may come before the command, so it is found by a first pass that knows them all.
-  const everyFlag = Object.fromEntries([COMMON_FLAGS, ...COMMANDS.map(({ flags }) => flags)].flatMap(Object.entries));
+  const needsAll = argv.some((word) => ['help', '--help', '-h'].includes(word));
+  const possible = Object.entries(COMMANDS).filter(
+    ([name]) => needsAll || (name === '' && !Object.hasOwn(COMMANDS, argv[0] || '-')) || argv.includes(name),
+  );
+  const commands = await Promise.all(possible.map(([, load]) => load()));
+  // Options may come before the command, so it is found by a first pass that knows those of each that it could be.
+  const everyFlag = Object.fromEntries([COMMON_FLAGS, ...commands.map(({ flags }) => flags)].flatMap(Object.entries));
   const [name = '', ...words] = parseArguments(argv, everyFlag).words;
   const wanted = name === 'help' ? (words[0] ?? '') : name;
-  const command = COMMANDS.find((candidate) => candidate.name === wanted);
+  const command = commands.find((candidate) => candidate.name === wanted);
   if (!command)
     throw new Refusal(
       'bad-input',
@@ -75,7 +69,7 @@ async function dispatch(argv: readonly string[]): Promise<number> {
     );
 
   const args = parseArguments(argv, { ...COMMON_FLAGS, ...command.flags });
-  if (args.has('help') || name === 'help') printHelp(command, COMMANDS);
+  if (args.has('help') || name === 'help') printHelp(command, commands);
   else if (args.has('version')) print(packageVersion());
   else if (words.length < command.words[0] || words.length > command.words[1])
     throw new Refusal('bad-input', `Usage: ${usageOf(command)}`);

@@ -99,7 +99,7 @@ test('a void file is an error where it belongs, and its values are shown as igno
   ]);
   assert.deepEqual([view.memory.state, standings(view, 'autoMemoryEnabled')], ['on', [[false, 'void']]]);
   const list = await get('stores');
-  assert.deepEqual([list.global.errors, list.stores[0].environment.errors], [1, 1]);
+  assert.deepEqual([list.global.errors, list.stores[0].severity], [1, 'error']);
 });
 
 test('a folder, a pipe or a link loop in place of a file is reported', {
@@ -214,11 +214,11 @@ test('a subagent’s store is off with its project, and a shared one only when n
     writeFiles(home, asFiles({ [SHARED]: { autoMemoryEnabled: user } }));
     writeFiles(root, asFiles({ [SHARED]: { autoMemoryEnabled: project } }));
     const { stores } = await get('stores');
-    return ['helper', 'tester'].map((name) => stores.find((store) => store.name === name).errors);
+    return ['helper', 'tester'].map((name) => stores.find((store) => store.name === name).severity);
   };
-  assert.deepEqual(await errors(true, false), [0, 1]);
-  assert.deepEqual(await errors(false, true), [0, 0]);
-  assert.deepEqual(await errors(false, false), [1, 1]);
+  assert.deepEqual(await errors(true, false), [null, 'error']);
+  assert.deepEqual(await errors(false, true), [null, null]);
+  assert.deepEqual(await errors(false, false), ['error', 'error']);
 });
 
 test('no other value reaches a response or a command’s output, however the file is broken', async (t) => {

@@ -25,7 +25,7 @@ const FILES = {
 
 /** One change of every kind but undo, for a store of FILES. */
 async function everyChange(app, id) {
-  const { findings } = (await app.call(`/api/stores/${id}`)).body;
+  const { findings } = (await app.call(`/api/stores/${id}?advice=1`)).body;
   const { links } = (await app.call(`/api/stores/${id}/file?path=MEMORY.md`)).body;
   const at = (target) => links.find((link) => link.target === target).at;
   const offered = findings.flatMap(({ fixes }) => fixes.flatMap((fix) => fix.change ?? []));

@@ -18,7 +18,8 @@ export function indexed(index, files = {}) {
 }
 
 export async function fixOf(store, rule, label) {
-  const [{ fixes }] = (await store.findings(rule)).filter((finding) => finding.fixes.some((fix) => fix.change));
+  const isForOneRow = ({ change }) => change && change.kind !== 'tidy';
+  const [{ fixes }] = (await store.findings(rule)).filter((finding) => finding.fixes.some(isForOneRow));
   return (label ? fixes.find((fix) => fix.label === label) : fixes[0]).change;
 }
 

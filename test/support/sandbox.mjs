@@ -109,12 +109,10 @@ export async function serve(t, args = [], { home = folder(), env, defaults = ['-
   const url = String(printed).trim();
   const { origin, port } = new URL(url);
   const call = async (path, body) => {
-    const post = body && {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    };
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, post);
+    // A test that blocks on a command would not notice the server closing an idle connection.
+    const headers = { connection: 'close', ...(body && { 'content-type': 'application/json' }) };
+    const post = body && { method: 'POST', body: JSON.stringify(body) };
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, { headers, ...post });
     return { status: response.status, body: await response.json() };
   };
   return { url, origin, port: Number(port), call, stop, stderr: () => stderr };

@@ -29,6 +29,7 @@ const SHAPES = [
   (_, word) => ['', `## ${word}`, ''],
   (_, word) => [`### ${word} *in* \`detail\``],
   (_, word) => ['', word, '------'],
+  (next, word) => [`### [${word}](${next()})`, 'Text on it.'],
   (_, word) => ['', '```sh', `# ${word}`, '', '- [not a pointer](nowhere.md)', '```'],
   (_, word) => [`<!-- ${word}`, '', 'more -->'],
   (_, word) => [`- [Gone](gone-${word}.md) — the last copy of a fact`],

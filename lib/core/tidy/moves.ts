@@ -122,7 +122,9 @@ export function moveMaker(store: Store, outline: Outline, topics: Topics): MoveM
       const named = new Set(
         isHub
           ? []
-          : blocks.flatMap(({ pointers }) => pointers.flatMap((pointer) => store.notes.get(pointer.file ?? '') ?? [])),
+          : [...blocks, ...blocks.flatMap(({ part }) => partsOver(part))].flatMap(({ pointers }) =>
+              pointers.flatMap((pointer) => store.notes.get(pointer.file ?? '') ?? []),
+            ),
       );
       const leavesHere = (note: Note): boolean =>
         (store.pointersTo.get(note.file) ?? []).some(

@@ -10,6 +10,7 @@ export interface Part {
   readonly isHeading: boolean;
   /** Its own lines, by number. */
   readonly head: readonly number[];
+  readonly pointers: readonly Pointer[];
   /** Null for the index as a whole, whose head is its title. */
   readonly parent: Part | null;
 }
@@ -82,7 +83,7 @@ export function readOutline(listing: Listing, bodyStart: number): Outline {
 
   const bodyAfter = lines.findLastIndex((line) => line.start < bodyStart || line.kind === 'header') + 1;
   const title = titleLine(lines, bodyAfter);
-  const root: OpenPart = { title: '', isHeading: true, head: [], parent: null };
+  const root: OpenPart = { title: '', isHeading: true, head: [], pointers: [], parent: null };
   const open: Open[] = [];
   const blocks: (Block & { readonly lines: number[] })[] = [];
   const definitions: number[] = [];
@@ -98,7 +99,17 @@ export function readOutline(listing: Listing, bodyStart: number): Outline {
     const begin = (head: number[], holds: Open['holds']): void => {
       const isHeading = current.kind === 'heading';
       const words = current.kind === 'row' ? part.title : text.slice(current.content, current.end);
-      open.push({ part: { title: words, isHeading, head, parent: part }, level: current.depth, holds });
+      open.push({
+        part: {
+          title: words,
+          isHeading,
+          head,
+          pointers: head.flatMap((each) => pointersOn.get(each) ?? []),
+          parent: part,
+        },
+        level: current.depth,
+        holds,
+      });
     };
     const add = (own: number[]): void => {
       const pointers = own.flatMap((each) => pointersOn.get(each) ?? []);

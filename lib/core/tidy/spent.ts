@@ -1,5 +1,5 @@
 import type { Pointer } from '../memory/listing.js';
-import type { Block, Outline } from './outline.js';
+import { type Block, type Outline, partsOver } from './outline.js';
 
 /** Entries whose every pointer is dead, or repeats an entry further up. */
 export function spentEntries({ blocks, listing }: Outline, mayLeave: (block: Block) => boolean): Block[] {
@@ -10,6 +10,7 @@ export function spentEntries({ blocks, listing }: Outline, mayLeave: (block: Blo
   return blocks.filter((block) => {
     const isSpent = block.isEntry && block.pointers.every((pointer) => !pointer.file || listed.has(keyOf(pointer)));
     for (const pointer of block.pointers) if (pointer.entry && pointer.file) listed.add(keyOf(pointer));
-    return isSpent && mayLeave(block);
+    // A heading goes with the last of its entries, and must not take a live pointer along.
+    return isSpent && mayLeave(block) && partsOver(block.part).every(({ pointers }) => pointers.length === 0);
   });
 }

@@ -20,11 +20,13 @@ export function isPinned(note: Note | undefined): boolean {
 
 export function isBlockPinned(store: Store, outline: Outline, block: Block): boolean {
   // A note that has an entry of its own is not held by every passing mention too.
-  const holds = block.pointers.some(({ file, entry }) => {
-    if (!file || !isPinned(store.notes.get(file))) return false;
-    const first = store.pointersTo.get(file)?.[0];
-    return entry !== null || !first?.entry || first.holder !== outline.listing.file;
-  });
+  const holds = [block, ...partsOver(block.part)]
+    .flatMap(({ pointers }) => pointers)
+    .some(({ file, entry }) => {
+      if (!file || !isPinned(store.notes.get(file))) return false;
+      const first = store.pointersTo.get(file)?.[0];
+      return entry !== null || !first?.entry || first.holder !== outline.listing.file;
+    });
   return (
     holds ||
     block.lines.some((line) => outline.textOf(line).includes(PIN)) ||
