@@ -8,7 +8,7 @@ interface Hunk extends Pick<Gap, 'start' | 'end'> {
 
 /**
  * Joins a draft with what was written to its file since `base` was opened. It is stricter than the merge behind
- * undo, which would keep both rewrites of one line: here a person is at hand to choose.
+ * undo, which follows lines that have moved: here a person is at hand to choose.
  */
 export function mergeDraft(base: string, draft: string, current: string): { text: string } | { clash: string } {
   // With a line break added to each, the last line is like any other.

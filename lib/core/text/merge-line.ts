@@ -39,6 +39,11 @@ interface Traits {
 
 const LINK_TARGET = /\]\([^()]{1,500}\)|\[\[[^[\]]{1,300}\]\]|(?<![^\s`])[^\s`[\]()]{1,300}\.md\b/g;
 
+/** An entry is known by its link, but a short line of prose can be rewritten past recognition. */
+export function isProse(text: string): boolean {
+  return text.trim() !== '' && text.search(LINK_TARGET) < 0;
+}
+
 function traitsOf(text: string): Traits {
   return {
     text,

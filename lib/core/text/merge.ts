@@ -1,7 +1,7 @@
 import { addTo, memoise } from '../collections.js';
 import { align, gapsBetween } from './align.js';
 import { endsWithBreak, lineBreakOf, sliceOf, splitLines } from './lines.js';
-import { mergeWords, pairEditedLines } from './merge-line.js';
+import { isProse, mergeWords, pairEditedLines } from './merge-line.js';
 import { BOM, byteSlicer, concatBytes, type Encoding, encode, type Source, sameBytes } from './source.js';
 
 export type MergeResult = { readonly bytes: Uint8Array } | { readonly clash: string };
@@ -49,6 +49,8 @@ export function mergeText(base: Source, edited: Source, current: Source, history
     const found = lines[at];
     if (!found) {
       if (wanted && wanted.text !== text && !moved) return { clash: text };
+      const [mine, other] = [ours.rewrites.get(i), theirs.rewrites.get(i)];
+      if (mine && other && !agree(mine, other)) return { clash: [...other][0] ?? text };
       if (moved) carried.set(ours.target[i] ?? -1, null);
       continue;
     }
@@ -128,8 +130,17 @@ function textsOf(lines: readonly MergeLine[]): string[] {
   return lines.map((line) => line.text);
 }
 
-/** Where each old line went. `anchor` covers lines kept or edited in place; `target` covers moved ones too. */
-function trace(before: readonly string[], after: readonly string[]): { anchor: number[]; target: number[] } {
+/** Where each old line went. */
+interface Trace {
+  /** Lines kept or edited in place. */
+  readonly anchor: number[];
+  /** Moved ones too. */
+  readonly target: number[];
+  /** For a line of prose that is gone, the new prose that stands in its place, however unlike it. */
+  readonly rewrites: ReadonlyMap<number, ReadonlySet<string>>;
+}
+
+function trace(before: readonly string[], after: readonly string[]): Trace {
   const anchor = align(before, after);
   const gaps = gapsBetween(anchor, after.length);
   const arrivals = new Map<string, number[]>();
@@ -142,7 +153,21 @@ function trace(before: readonly string[], after: readonly string[]): { anchor: n
     const fresh = indexes(gap.newStart, gap.newEnd).filter((at) => !taken.has(at));
     for (const [i, at] of pairEditedLines(before, gone, after, fresh)) anchor[i] = target[i] = at;
   }
-  return { anchor, target };
+  const placed = new Set(target);
+  const rewrites = new Map<number, ReadonlySet<string>>();
+  for (const gap of gapsBetween(anchor, after.length)) {
+    const fresh = indexes(gap.newStart, gap.newEnd).filter((at) => !placed.has(at));
+    const prose = new Set(fresh.map((at) => after[at] ?? '').filter(isProse));
+    for (const i of indexes(gap.start, gap.end))
+      if (prose.size > 0 && target[i] === -1 && isProse(before[i] ?? '')) rewrites.set(i, prose);
+  }
+  return { anchor, target, rewrites };
+}
+
+/** Whether one side wrote all that the other did. */
+function agree(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
+  const [fewer, more] = a.size < b.size ? [a, b] : [b, a];
+  return [...fewer].every((text) => more.has(text));
 }
 
 function mergeLine(base: MergeLine, wanted: MergeLine, found: MergeLine): MergeLine | null {
