@@ -27,7 +27,10 @@ export function isInCommand({ source }: Note, link: StoreLink): boolean {
 export function linkTarget(holder: string, file: string): string {
   const percent = (character: string): string =>
     `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-  return relativeFrom(holder, file).replace(/[\p{Cc} %#()<>"'\\:$~]/gu, (character) =>
+  const path = relativeFrom(holder, file);
+  // Without a folder before it, such a name would read as a URL, a home folder or a variable.
+  const plain = /^(?:[a-z][a-z\d+.-]*:|~\/|\$)/i.test(path) ? `./${path}` : path;
+  return plain.replace(/[\p{Cc} %#()<>"'\\:$~]/gu, (character) =>
     character < '\x80' ? percent(character) : character,
   );
 }

@@ -13,9 +13,13 @@ export const ARCHIVE_OPENING = [
   'Not loaded at the start of a session. Search it when the index has no answer.',
 ];
 
-/** The archive that the store has, under either spelling, or the one to create. */
-export function archiveOf(store: Store): string {
-  return [...store.notes.keys()].find(isArchive) ?? ARCHIVE_FILE;
+/** The archive that the store has, under either spelling, or the one to create. Many disks ignore case. */
+export function archiveOf({ notes, skipped }: Store): string {
+  const own = [...notes.keys()].find(isArchive);
+  if (own) return own;
+  const names = [...notes.keys(), ...skipped.map(({ file }) => file)];
+  const isTaken = names.some((file) => file.split('/')[0]?.toLowerCase() === ARCHIVE_FILE.toLowerCase());
+  return isTaken ? 'MEMORY_ARCHIVE.md' : ARCHIVE_FILE;
 }
 
 export function headerLines(file: string, description: string): string[] {

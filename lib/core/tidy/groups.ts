@@ -3,7 +3,7 @@ import { INDEX_TARGET } from '../limits.js';
 import { stemOf, withoutTypePrefix } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { type Block, partsOver } from './outline.js';
-import { bundles, capitalised, headingOf, plainWords, prefixOf, sharedOpening } from './subjects.js';
+import { bundles, capitalised, familyNames, headingOf, namePrefixOf, plainWords, prefixOf } from './subjects.js';
 import type { Topics } from './topics.js';
 
 export interface Group {
@@ -51,13 +51,11 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
     const prefix = stemOf(file).slice(0, -withoutTypePrefix(stemOf(file)).length - 1);
     return prefix.toLowerCase() || plainWords(store.notes.get(file)?.type ?? '');
   };
-  const families = (blocks: readonly Block[], fewest: number): Group[] =>
-    byKey(
-      prefixOf,
-      fewest,
-    )(blocks).flatMap((family) =>
-      family.title.length > 2 ? { title: sharedOpening(family.blocks), blocks: family.blocks } : [],
-    );
+  const families = (blocks: readonly Block[], fewest: number): Group[] => {
+    const found = byKey(prefixOf, fewest)(blocks).filter(({ title }) => title.length > 2);
+    const names = familyNames(found.map((family) => family.blocks));
+    return found.map((family, i) => ({ ...family, title: names[i] ?? family.title }));
+  };
   const byPrefix: Method = (blocks) => families(blocks, least);
   const bundled = (small: readonly Group[]): Group[] =>
     bundles(small).flatMap((bundle) => {
@@ -86,8 +84,12 @@ export function groupEntries(store: Store, topics: Topics, pool: readonly Block[
   };
   const shortened = ({ title, blocks }: Group): Group[] => {
     if (isWithin(sizeOf(blocks), HUB_ROOM)) return [{ title, blocks }];
-    const useful: Method = (some) => byPrefix(some).filter((group) => group.blocks.length < blocks.length);
-    const { groups, rest } = divide(blocks, [useful, bySmallPrefixes, byWords]);
+    const dividing =
+      (method: Method): Method =>
+      (some) =>
+        method(some).filter((group) => group.blocks.length < blocks.length);
+    const methods = [byPrefix, bySmallPrefixes, byKey(namePrefixOf, least), byWords];
+    const { groups, rest } = divide(blocks, methods.map(dividing));
     const named = groups.map((group) => ({
       ...group,
       title: title === REST ? group.title : `${title}: ${group.title}`,

@@ -44,6 +44,8 @@ interface Open {
   holds(line: BlockLine): boolean;
 }
 
+/** A heading stays while anything under it does, so one that is really a paragraph must move as a paragraph. */
+const MAX_HEADING = 500;
 const TABLE_RULE = /^\s*\|[\s:|-]*-[\s:|-]*$/;
 const LABEL_LINE = /^(?:(\*\*|__).{1,80}\1:?|.{1,80}[:：])\s*$/;
 
@@ -122,7 +124,8 @@ export function readOutline(listing: Listing, bodyStart: number): Outline {
       const head = line.content === line.start && kindOf(number + 1) === 'rule' ? [number, ++number] : [number];
       const next = at(nextFilled(number));
       const isEmpty = !next || (next.kind === 'heading' && next.depth <= line.depth);
-      if (line === title) root.head.push(...head);
+      if (line.end - line.start > MAX_HEADING) add(head);
+      else if (line === title) root.head.push(...head);
       else if (isEmpty) add(head);
       else begin(head, ({ kind, depth }) => kind !== 'heading' || depth > current.depth);
     } else if (line.kind === 'rule' && previous?.part === part && kindOf(previous.lines.at(-1) ?? 0) !== 'rule')

@@ -32,16 +32,34 @@ export const titlesOf = memoise((block: Block): string[] =>
   }),
 );
 
-/** The folder, or the first word of the file's name after any type, as `billing` in `project_billing_retries.md`. */
-export const prefixOf = memoise(({ pointers }: Block): string => {
-  const file = pointers.find(({ entry }) => entry)?.wanted ?? '';
-  if (file.includes('/')) return plainWords(file.slice(0, file.indexOf('/'))).toLowerCase();
-  const word = /^\p{L}[\p{L}\p{N}]+(?=[-_ .]|$)/u.exec(withoutTypePrefix(stemOf(file)))?.[0] ?? '';
+function fileOf({ pointers }: Block): string {
+  return pointers.find(({ entry }) => entry)?.wanted ?? '';
+}
+
+/** The first word of the file's name after any type, as `billing` in `project_billing_retries.md`. */
+export function namePrefixOf(block: Block): string {
+  const word = /^\p{L}[\p{L}\p{N}]+(?=[-_ .]|$)/u.exec(withoutTypePrefix(stemOf(fileOf(block))))?.[0] ?? '';
   return UNSPACED.test(word) ? word.slice(0, 3) : word.toLowerCase();
+}
+
+/** The folder, or else the prefix of the file's name. */
+export const prefixOf = memoise((block: Block): string => {
+  const file = fileOf(block);
+  return file.includes('/') ? plainWords(file.slice(0, file.indexOf('/'))).toLowerCase() : namePrefixOf(block);
 });
 
-/** What entries with one prefix are about: the words that all their titles start with, or else the prefix. */
-export function sharedOpening(blocks: readonly Block[]): string {
+/** A name for each family of entries with one prefix. An opening that several share, such as "Note", names none. */
+export function familyNames(families: readonly (readonly Block[])[]): string[] {
+  const openings = families.map(sharedOpening);
+  const sharers = groupBy(openings, foldText);
+  return openings.map((opening, i) => {
+    const first = families[i]?.[0];
+    return first && sharers.get(foldText(opening))?.length !== 1 ? prefixOf(first) : opening;
+  });
+}
+
+/** The words that all their titles start with, or else the prefix. */
+function sharedOpening(blocks: readonly Block[]): string {
   const [first = '', ...others] = blocks.map((block) => withoutTypePrefix(titlesOf(block)[0] ?? ''));
   const piecesOf = (title: string): string[] => (UNSPACED.test(title) ? [...title] : title.split(/(?= )/));
   const pieces = piecesOf(first);
@@ -66,9 +84,10 @@ export function subjectsOf(blocks: readonly Block[], home: Part): string[] {
   const subjects = [...groupBy(blocks, subheading)].flatMap(([part, members]) => {
     if (part) return headingOf(part);
     const families = [...groupBy(members, (block) => (block.isEntry ? prefixOf(block) : null))];
-    return families.flatMap(([prefix, family]) => {
+    const names = familyNames(families.map(([, family]) => family));
+    return families.flatMap(([prefix, family], i) => {
       if (prefix === null) return '';
-      return prefix && family.length > 1 && families.length > 1 ? sharedOpening(family) : family.flatMap(titlesOf);
+      return prefix && family.length > 1 && families.length > 1 ? (names[i] ?? prefix) : family.flatMap(titlesOf);
     });
   });
   return [...new Set(subjects)];
