@@ -9,7 +9,8 @@ import type { Finding } from '../core/rules/finding.js';
 import { unreadableFile } from '../core/rules/unreadable-file.js';
 import { fingerprint, formatNumber, oneLine, shorten } from '../core/text/words.js';
 import { belongingOf } from '../disk/belonging.js';
-import { isFolder } from '../disk/files.js';
+import { checkpointFile } from '../disk/checkpoints.js';
+import { isFolder, mayBeFolder, statOrNull } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { listProjectFiles, MAX_PROJECT_FILES } from '../disk/project-files.js';
 import { keysIn } from '../disk/state.js';
@@ -38,6 +39,7 @@ export function check(opened: OpenStore, options: { readonly advice: boolean; re
 /** A store that cannot be checked is an error of its own, so that it neither passes for healthy nor stops the others. */
 function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, advice: boolean): Finding[] {
   const { location, survey, store, unrecovered } = opened;
+  const { host, dir } = opened.journal;
   const daysLeft = daysUntilSwept(opened);
   const surroundings = {
     // A copy that was made without its transcripts says nothing about which have been swept.
@@ -50,6 +52,7 @@ function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, a
     settings: { use: location.use, sweepStoppedBy: survey.sweepStoppedBy, home: opened.journal.host.home },
     provenPath: location.path && !location.remembered && daysLeft !== null ? { path: location.path, daysLeft } : null,
     belonging: belongingOf(opened.journal.host, survey, location),
+    onlyInCheckpoint: !mayBeFolder(dir) && statOrNull(checkpointFile(host, dir)) !== null,
     projectFiles,
     unrecovered,
   };

@@ -110,9 +110,8 @@ export function planRevertOf(opened: OpenStore, files?: readonly string[]): Plan
       .map((file) => `An edit made here to ${file} rests on what is being reverted, so it goes too.`),
     ...(left > 0 ? [`${count(left, 'file')} in a linked folder outside the store will stay as it is.`] : []),
   ];
-  if (mayBeFolder(journal.dir)) return throughGate(journal, { ...plan, remarks });
-  // The gate needs a folder to look at. The commit makes one, and then puts every path through it.
-  return { ...plan, remarks, label: files ? plan.label : 'Restore the store' };
+  const label = files || mayBeFolder(journal.dir) ? plan.label : 'Restore the store';
+  return throughGate(journal, { ...plan, label, remarks });
 }
 
 function ownerOf({ location: { id, kind, name, dir, path, realDir }, journal }: OpenStore): CheckpointOwner {

@@ -9,7 +9,7 @@ import { note, read, writeFiles } from '../support/sandbox.mjs';
 test('every rule has cases', () => {
   const here = fileURLToPath(new URL('.', import.meta.url));
   const tested = readdirSync(here).flatMap((file) => [...read(here, file).matchAll(/^testRule\('(.+?)'/gm)]);
-  // These need a whole home, and are tested with the settings and with migration.
+  // These need a whole home, and are tested with the settings, migration and checkpoints.
   const ids = [
     ...tested.map(([, id]) => id),
     'memory-off',
@@ -17,6 +17,7 @@ test('every rule has cases', () => {
     'folder-gone',
     'leftover-store',
     'shared-slug',
+    'store-deleted',
   ];
   assert.deepEqual(ids.sort(), RULES.map(({ id }) => id).sort());
 });

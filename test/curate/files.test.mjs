@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import fc from 'fast-check';
 import { applyPlan, planRequest } from '../../dist/lib/actions/changes.js';
-import { withTraits } from '../../dist/lib/actions/traits.js';
 import { splicesToDraft } from '../../dist/lib/core/text/draft.js';
 import { spliceText } from '../../dist/lib/core/text/splice.js';
 import { asTyped } from '../../dist/lib/core/text/typed.js';
@@ -121,7 +120,7 @@ test('a rename keeps mode, age and link; an edit makes a note fresh; a pin does 
   const at = (file) => join(store.dir, file);
   const change = async (request) => {
     const opened = await store.open();
-    await applyPlan(opened, withTraits(opened.journal, planRequest(opened, request)));
+    await applyPlan(opened, planRequest(opened, request));
   };
   chmodSync(at('a.md'), 0o600);
   utimesSync(at('a.md'), 1000, 1000);

@@ -37,6 +37,7 @@ import { skippedFile } from './skipped-file.js';
 import { spillingEntry } from './spilling-entry.js';
 import { stalePath } from './stale-path.js';
 import { storeBypassed } from './store-bypassed.js';
+import { storeDeleted } from './store-deleted.js';
 import { sweptOrigin } from './swept-origin.js';
 import { syncConflict } from './sync-conflict.js';
 import { unknownType } from './unknown-type.js';
@@ -45,6 +46,7 @@ import { unreadableFile } from './unreadable-file.js';
 /** In the order that findings of one severity are shown. */
 export const RULES: readonly Rule[] = [
   interruptedChange,
+  storeDeleted,
   unreadableFile,
   memoryOff,
   indexNotLoaded,

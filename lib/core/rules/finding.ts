@@ -7,7 +7,7 @@ export type Severity = (typeof SEVERITIES)[number];
 /** A change to preview, or something that only the app can do. */
 export type Fix =
   | { readonly label: string; readonly change: ChangeRequest }
-  | { readonly label: string; readonly action: 'open' | 'remember-path' | 'move' }
+  | { readonly label: string; readonly action: 'open' | 'remember-path' | 'move' | 'changes' }
   | { readonly label: string; readonly action: 'migrate'; readonly to?: string };
 
 export interface Finding {

@@ -31,6 +31,8 @@ export interface Surroundings {
   /** Set while transcripts are the only proof of the project's path. */
   readonly provenPath: { readonly path: string; readonly daysLeft: number } | null;
   readonly belonging?: Belonging | null;
+  /** The store's folder is gone, and a checkpoint of it is left. */
+  readonly onlyInCheckpoint?: boolean;
   /** Every file of the project, when the user has asked for the path check. */
   readonly projectFiles: readonly string[] | null;
   /** Why a half-made change could not be rolled back. */
