@@ -156,11 +156,12 @@ describe('add pointer', () => {
 describe('a full index', () => {
   const filler = Array.from({ length: 197 }, (_, i) => `- fact ${i}`);
   const full = ['# M', '- [A](a.md) — a', ...filler, '- [B](b.md) — b'];
+  const moveUp = async (store) => (await store.findings('past-cutoff')).find(({ target }) => target).fixes[0].change;
 
   test('move up takes continuation lines along, and says what drops below', async () => {
     const store = indexed(lines(...full, '## Late', '- [C](c.md) — c', '  more'));
     const expected = lines('# M', '- [C](c.md) — c', '  more', ...full.slice(1), '## Late');
-    const preview = await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
+    const preview = await assertChange(store, await moveUp(store), { 'MEMORY.md': expected });
     assert.deepEqual(preview.droppedLines, ['- fact 196', '- [B](b.md) — b']);
     assert.deepEqual(preview.demoted, [{ file: 'b.md', reach: 'past-cutoff' }]);
   });
@@ -168,20 +169,20 @@ describe('a full index', () => {
   test('move up stays in its own section where that loads', async () => {
     const store = indexed(lines(...full, '- [C](c.md) — c'));
     const expected = lines(...full.slice(0, -1), '- [C](c.md) — c', '- [B](b.md) — b');
-    await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
+    await assertChange(store, await moveUp(store), { 'MEMORY.md': expected });
   });
 
   test('a row moves up within its table', async () => {
     const table = (...rows) => lines(...filler, '| File | Why |', '|---|---|', ...rows);
     const [a, c] = ['| [A](a.md) | a |', '| [C](c.md) | c |'];
     const store = indexed(table(a, c));
-    await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': table(c, a) });
+    await assertChange(store, await moveUp(store), { 'MEMORY.md': table(c, a) });
   });
 
   test('a nested entry does not become part of the one that it lands under', async () => {
     const store = indexed(crlf(lines(...full, '  - [C](c.md) — c')));
     const expected = crlf(lines(...full.slice(0, -1), '- [C](c.md) — c', '- [B](b.md) — b'));
-    const { droppedLines } = await assertChange(store, await fixOf(store, 'past-cutoff'), { 'MEMORY.md': expected });
+    const { droppedLines } = await assertChange(store, await moveUp(store), { 'MEMORY.md': expected });
     assert.deepEqual(droppedLines, ['- [B](b.md) — b']);
   });
 });
