@@ -65,3 +65,12 @@ test('the archive takes its other spelling where the usual one is taken', async 
   for (const file of ['memory-archive.md', 'MEMORY-archive.md/list.txt'])
     assert.deepEqual((await tidied(['# Memory'], notes(['a.md', file]))).made, ['MEMORY_ARCHIVE.md']);
 });
+
+test('a step counts the headings and blank lines that move with its prose', async () => {
+  const log = ['## Log', ...Array.from({ length: 70 }, (_, i) => ['', `### Day ${i}`, `Work of day ${i}.`]).flat()];
+  const { steps } = await storeWith({ 'MEMORY.md': lines('# Memory', ...log) }).preview({ ...TIDY, lines: 100 });
+  assert.deepEqual(
+    steps.map(({ label }) => label),
+    [`Move “Log”, ${log.length} lines, to section-log.md`],
+  );
+});

@@ -8,8 +8,8 @@ import { type Circumstances, editable, type Plan, planOf, projectStore, type Ste
 import type { NamedHub, Requests } from '../plans/request.js';
 import { count, formatNumber } from '../text/words.js';
 import { archiveOf } from './append.js';
-import { blankDegree, type Draft, NO_CHANGE } from './draft.js';
-import { isWithin, type Size, sizeOf } from './groups.js';
+import { blankDegree, type Draft, linesOfBlocks, NO_CHANGE } from './draft.js';
+import { isWithin, type Size } from './groups.js';
 import { assertNothingLost, brokenGuarantee } from './guarantees.js';
 import { type Move, moveMaker } from './moves.js';
 import { namedMoves } from './named-hubs.js';
@@ -184,7 +184,7 @@ function stepsOf(
   const moved = [...idsOf(draft.moves)].map(([{ title, file, blocks, inner, isHub, hook }, id]) => {
     const amount = isHub
       ? count(blocks.length + inner.length, 'entry', 'entries')
-      : count(sizeOf(blocks).lines, 'line');
+      : count(outline ? linesOfBlocks(outline, blocks).length : 0, 'line');
     const label = isHub
       ? `Fold ${amount} into ${store.notes.has(file) ? 'the existing ' : ''}${file}`
       : `Move “${title}”, ${amount}, to ${file}`;
