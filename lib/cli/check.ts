@@ -1,13 +1,15 @@
 import { check, indexVerdict } from '../actions/check.js';
 import { findingsAround } from '../actions/environment.js';
+import { findStore } from '../actions/find-store.js';
 import { identityOf } from '../actions/stores.js';
 import type { OpenStore } from '../actions/workspace.js';
 import { SEVERITIES, worstFirst } from '../core/rules/finding.js';
 import { shortPath } from '../core/text/phrases.js';
 import { count, countMemories } from '../core/text/words.js';
-import { ANY_NUMBER, type Command, EXIT } from './command.js';
+import { ANY_NUMBER, type Arguments, type Command, EXIT } from './command.js';
 import { type AnyFinding, findingJson, printFindings } from './findings.js';
 import { describeMeter, INDEX_STATES, SEVERITY_STYLE } from './format.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { canAsk, print, printJson, styled, tell } from './terminal.js';
 
@@ -15,6 +17,7 @@ interface Report {
   readonly opened: OpenStore;
   readonly findings: readonly AnyFinding[];
   readonly dismissedCount: number;
+  readonly pathCheckProblem: string | null;
 }
 
 export const checkCommand: Command = {
@@ -29,20 +32,18 @@ export const checkCommand: Command = {
     paths: { help: 'also look up paths in code spans in the project’s folder' },
   },
   async run(args) {
-    const { workspace, survey, open } = await startSession(args);
-    const named = new Map<string, OpenStore>();
-    for (const word of args.words) {
-      const opened = await open(word);
-      named.set(opened.location.realDir, opened);
-    }
-    const stores = args.words.length > 0 ? [...named.values()] : await workspace.openAll(survey);
-    const reports = stores.map((opened): Report => {
-      const advice = args.has('all');
-      const { findings, dismissed, pathCheckProblem } = check(opened, { advice, paths: args.has('paths') });
-      if (pathCheckProblem) tell(`${opened.location.name}: ${pathCheckProblem}`);
-      const around = findingsAround(opened, advice);
-      return { opened, findings: [...findings, ...around].sort(worstFirst), dismissedCount: dismissed.length };
+    const { workspace, survey } = await startSession(args);
+    const named = args.words.map((word) => findStore(workspace.host, survey, word));
+    const locations = named.length > 0 ? [...new Map(named.map((one) => [one.realDir, one])).values()] : survey.stores;
+    const reports: Report[] = [];
+    await withProgress(args, 'Checking stores', async (advance) => {
+      for (const location of locations) {
+        advance(reports.length + 1, locations.length);
+        reports.push(reportOn(await workspace.open(location, survey), args));
+      }
     });
+    for (const { opened, pathCheckProblem } of reports)
+      if (pathCheckProblem) tell(`${opened.location.name}: ${pathCheckProblem}`);
     // What comes from the user's own files affects every store, and is told once.
     const all = [
       ...new Map(
@@ -86,6 +87,13 @@ export const checkCommand: Command = {
     return all.some(fails) ? EXIT.found : EXIT.fine;
   },
 };
+
+function reportOn(opened: OpenStore, args: Arguments): Report {
+  const advice = args.has('all');
+  const { findings, dismissed, pathCheckProblem } = check(opened, { advice, paths: args.has('paths') });
+  const all = [...findings, ...findingsAround(opened, advice)].sort(worstFirst);
+  return { opened, findings: all, dismissedCount: dismissed.length, pathCheckProblem };
+}
 
 function tally(findings: readonly AnyFinding[]): string {
   const parts = SEVERITIES.flatMap((severity) => {

@@ -2,6 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import type { OpenStore } from '../actions/workspace.js';
 import { withLinkingNotes } from '../core/plans/delete-notes.js';
 import { ANY_NUMBER, type Command, WRITE_FLAGS } from './command.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { runChange } from './write.js';
 
@@ -17,7 +18,8 @@ export const deleteCommand: Command = {
   },
   async run(args) {
     const [reference = '', ...names] = args.words;
-    const opened = await (await startSession(args)).open(reference);
+    const { open } = await startSession(args);
+    const opened = await withProgress(args, 'Reading the store', () => open(reference));
     const files = names.map((name) => fileNamed(opened, name));
     const items = args.has('cascade') ? withLinkingNotes(opened.store, files) : files;
     return runChange(args, opened, { kind: 'delete', items, unlink: args.has('unlink') });

@@ -7,6 +7,7 @@ import { shortPath } from '../core/text/phrases.js';
 import { count, oneLine } from '../core/text/words.js';
 import { type Command, EXIT } from './command.js';
 import { INDEX_STATES, printTable } from './format.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { type Piece, printJson, styled, tell } from './terminal.js';
 
@@ -20,7 +21,14 @@ export const listCommand: Command = {
     const { workspace, survey, open } = await startSession(args);
     const [reference] = args.words;
     if (reference === undefined) {
-      const stores = (await workspace.openAll(survey)).map(summarise).sort(byName);
+      const stores: StoreSummary[] = [];
+      await withProgress(args, 'Reading stores', async (advance) => {
+        for (const location of survey.stores) {
+          advance(stores.length + 1, survey.stores.length);
+          stores.push(summarise(await workspace.open(location, survey)));
+        }
+      });
+      stores.sort(byName);
       const hasPaths = stores.some((store) => store.path);
       const rows = stores.map((store) => [
         store.name,
@@ -38,7 +46,9 @@ export const listCommand: Command = {
       return survey.problem ? EXIT.setup : EXIT.fine;
     }
 
-    const memories = listMemories((await open(reference)).store);
+    const memories = await withProgress(args, 'Reading the store', async () =>
+      listMemories((await open(reference)).store),
+    );
     const rows = memories.map(({ file, type, reach, description }) => [
       file,
       type ?? '-',

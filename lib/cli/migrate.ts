@@ -1,6 +1,7 @@
 import { planAcross } from '../actions/across.js';
 import { findSource } from '../actions/destination.js';
 import { type Command, WRITE_FLAGS } from './command.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { runPlan } from './write.js';
 
@@ -17,8 +18,10 @@ export const migrateCommand: Command = {
   async run(args) {
     const [from = '', to = ''] = args.words;
     const { workspace, survey } = await startSession(args);
-    const opened = await workspace.open(findSource(workspace.host, survey, from), survey);
-    const plan = await planAcross(workspace, opened, { kind: 'migrate', to });
+    const opened = await withProgress(args, 'Reading the store', () =>
+      workspace.open(findSource(workspace.host, survey, from), survey),
+    );
+    const plan = await withProgress(args, 'Planning', () => planAcross(workspace, opened, { kind: 'migrate', to }));
     // FROM may mean another store, or none, to `undo`.
     return runPlan({ ...args, words: [opened.location.dir] }, opened, plan);
   },

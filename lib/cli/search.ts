@@ -3,6 +3,7 @@ import { Refusal } from '../core/errors.js';
 import { markRanges } from '../core/text/lines.js';
 import { count } from '../core/text/words.js';
 import { ANY_NUMBER, type Command, EXIT, wholeNumber } from './command.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { print, printJson, styled, tell } from './terminal.js';
 
@@ -21,7 +22,7 @@ export const searchCommand: Command = {
     if (query === '') throw new Refusal('bad-input', 'Give some words to search for.');
     const limit = wholeNumber(args, 'limit', 1, EVERY_RESULT) ?? (args.has('json') ? EVERY_RESULT : SHOWN);
     const { workspace, survey } = await startSession(args);
-    const { results, total } = await search(workspace, survey, query, 0, limit);
+    const { results, total } = await withProgress(args, 'Searching', () => search(workspace, survey, query, 0, limit));
     if (args.has('json')) {
       printJson({ results, total });
       return EXIT.fine;

@@ -19,6 +19,7 @@ import { type Host, thisMachine } from '../disk/host.js';
 import { assertWritable } from '../journal/confine.js';
 import { ANY_NUMBER, type Arguments, type Command, EXIT, WRITE_FLAGS, wholeNumber } from './command.js';
 import { printTidyPreview } from './preview.js';
+import { withProgress } from './progress.js';
 import { SCOPE_FLAG } from './scope.js';
 import { confirm, print, printJson, styled, tell } from './terminal.js';
 import { assertCanAsk, undoHint } from './write.js';
@@ -78,7 +79,9 @@ async function tidyStores(args: Arguments, host: Host): Promise<TidyReport[]> {
   const survey = workspace.survey();
   const wanted = { names: args.words, scopeFile: args.value('scope'), unattended: isUnattended(args) };
   const { stores, notOwned } = await chooseStores(host, survey, wanted);
-  const tidies = await planTidies(workspace, survey, stores, request);
+  const tidies = await withProgress(args, `Planning for ${count(stores.length, 'store')}`, () =>
+    planTidies(workspace, survey, stores, request),
+  );
 
   const mustAsk = !args.has('yes') && !args.has('dry-run');
   for (const tidy of tidies) show(args, tidy, mustAsk, tidies.length === 1);
@@ -124,7 +127,7 @@ async function ask(due: number): Promise<boolean> {
 }
 
 async function apply(args: Arguments, tidy: StoreTidy): Promise<TidyReport> {
-  const report = await applyTidy(tidy);
+  const report = await withProgress(args, 'Writing', () => applyTidy(tidy));
   if (!report.operation) tellRefusal(report);
   else if (!args.has('json')) {
     // A folder that was not discovered cannot be found again by its id.

@@ -10,6 +10,7 @@ import { GIT_WARNING } from '../core/text/phrases.js';
 import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
 import { printPreview } from './preview.js';
+import { withProgress } from './progress.js';
 import { startSession } from './session.js';
 import { canAsk, confirm, type Printer, print, printJson, styled, tell } from './terminal.js';
 
@@ -52,7 +53,7 @@ export async function runWrite<T>(args: Arguments, opened: Journalled, write: Wr
     return EXIT.refused;
   }
 
-  const result = await write.apply();
+  const result = await withProgress(args, 'Writing', () => write.apply());
   if (json) printJson(result);
   else tell(styled('green', 'Done.'), ` ${write.done(result)}`);
   return EXIT.fine;
@@ -63,12 +64,12 @@ export function assertCanAsk(): void {
     throw new Refusal('bad-input', 'There is no terminal to ask on, so nothing was written. Add --yes to apply this.');
 }
 
-export function runChange(args: Arguments, opened: OpenStore, request: ChangeRequest): Promise<number> {
-  return runPlan(args, opened, planRequest(opened, request));
+export async function runChange(args: Arguments, opened: OpenStore, request: ChangeRequest): Promise<number> {
+  return runPlan(args, opened, await withProgress(args, 'Planning', () => planRequest(opened, request)));
 }
 
-export function runPlan(args: Arguments, opened: OpenStore, plan: Plan): Promise<number> {
-  const preview = previewOf(opened, plan);
+export async function runPlan(args: Arguments, opened: OpenStore, plan: Plan): Promise<number> {
+  const preview = await withProgress(args, 'Preparing the preview', () => previewOf(opened, plan));
   return runWrite(args, opened, {
     show: (line) => printPreview(line, preview),
     warning: [preview, ...(preview.others ?? [])].some(({ inGit }) => inGit) && GIT_WARNING,
