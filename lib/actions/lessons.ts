@@ -28,7 +28,12 @@ export function lessonFinder(workspace: Workspace): (offset: number, limit: numb
     return findLessons(stores);
   };
   return async (offset, limit) => {
-    const all = await workspace.openAll(workspace.survey());
+    const survey = workspace.recentSurvey();
+    const all: OpenStore[] = [];
+    for (const location of survey.stores) {
+      await nextTurn();
+      all.push(await workspace.open(location, survey, true));
+    }
     const opened = all.filter(({ journal }) => !isPrivate(journal.dir));
     const stores = opened.map(({ store }) => store);
     if (last?.stores.length !== stores.length || last.stores.some((store, i) => store.deref() !== stores[i]))

@@ -3,6 +3,7 @@ import type { StoreList } from '../../lib/core/api.js';
 import { messageOf } from '../../lib/core/errors.js';
 import { count, formatNumber } from '../../lib/core/text/words.js';
 import { call } from '../api.js';
+import type { View } from '../context.js';
 import { openPromote } from '../dialogs/across.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { fileHref } from '../route.js';
@@ -14,24 +15,24 @@ const MAX_UNASKED = 3000;
 const FIRST_PAGE = 10;
 const NEXT_PAGE = 100;
 
-// The Overview is drawn afresh at each change, and this section keeps its content meanwhile.
-const body = h('div');
-let [isAsked, limit, turn] = [false, FIRST_PAGE, 0];
+type Source = { readonly list: StoreList; refresh(): Promise<void> };
 
-export function lessonsSection({ stores, app }: StoreList, refresh: () => Promise<void>): Child {
-  if (stores.length < 2) return null;
-  const refreshAll = async (): Promise<void> => {
-    await refresh();
-    void load();
-  };
+export function lessonsSection(): View<Source> {
+  const body = h('div');
+  let source: Source;
+  let [isAsked, isLoading, isStale, limit, drawn] = [false, false, false, FIRST_PAGE, ''];
   const row = (note: LessonNote, lesson: Lesson): Child => {
     const { store, storeName, file, summary } = note;
     const promote = (): void =>
-      openPromote({ app, refresh: refreshAll, store: { id: store, name: storeName } }, file, lesson.notes);
+      openPromote(
+        { app: source.list.app, refresh: source.refresh, store: { id: store, name: storeName } },
+        file,
+        lesson.notes,
+      );
     return h(
       'div',
       { class: 'lesson-note' },
-      h('a', { href: fileHref(store, file), title: file }, storeName),
+      h('a', { href: fileHref(store, file), title: file, 'data-key': `open:${store}/${file}` }, storeName),
       h('span', { class: 'muted' }, summary),
       button('Promote…', promote, {
         class: 'quiet',
@@ -61,38 +62,52 @@ export function lessonsSection({ stores, app }: StoreList, refresh: () => Promis
     void load();
   };
 
+  function draw(page: LessonPage): void {
+    const { lessons, total, privateStores } = page;
+    const left = total - lessons.length;
+    const state = JSON.stringify(page);
+    if (state === drawn) return;
+    drawn = state;
+    fill(
+      body,
+      total === 0
+        ? h('p', { class: 'muted' }, 'No two stores hold the same lesson.')
+        : h('div', { class: 'card' }, lessons.map(card)),
+      left > 0 &&
+        button(`Show ${formatNumber(Math.min(left, NEXT_PAGE))} more of ${formatNumber(left)}`, more, {
+          class: 'more',
+          'data-key': 'more',
+        }),
+      privateStores > 0 && h('p', { class: 'muted' }, `${count(privateStores, 'private store')} left out.`),
+    );
+  }
+
+  /** One comparison at a time, however often Claude writes. */
   async function load(): Promise<void> {
-    const mine = ++turn;
-    if (!body.querySelector('.lesson')) fill(body, h('p', { class: 'muted', role: 'status' }, 'Comparing memories…'));
+    isStale = true;
+    if (isLoading) return;
+    isLoading = true;
+    if (!drawn) fill(body, h('p', { class: 'muted', role: 'status' }, 'Comparing memories…'));
     try {
-      const { lessons, total, privateStores } = await call<LessonPage>(`lessons?limit=${limit}`);
-      const left = total - lessons.length;
-      if (mine !== turn) return;
-      fill(
-        body,
-        total === 0
-          ? h('p', { class: 'muted' }, 'No two stores hold the same lesson.')
-          : h('div', { class: 'card' }, lessons.map(card)),
-        left > 0 &&
-          button(`Show ${formatNumber(Math.min(left, NEXT_PAGE))} more of ${formatNumber(left)}`, more, {
-            class: 'more',
-          }),
-        privateStores > 0 && h('p', { class: 'muted' }, `${count(privateStores, 'private store')} left out.`),
-      );
+      while (isStale && body.isConnected) {
+        isStale = false;
+        draw(await call<LessonPage>(`lessons?limit=${limit}`));
+      }
     } catch (error) {
-      if (mine === turn) fill(body, notice('error', messageOf(error)), button('Try again', load));
+      drawn = '';
+      fill(body, notice('error', messageOf(error)), button('Try again', load));
     }
+    isLoading = false;
   }
 
   const ask = (): void => {
     isAsked = true;
     void load();
   };
-  if (isAsked || stores.reduce((sum, { memoryCount }) => sum + memoryCount, 0) <= MAX_UNASKED) void load();
-  else fill(body, button('Compare the stores', ask));
-  return h(
+  const offer = button('Compare the stores', ask);
+  const element = h(
     'section',
-    { class: 'lessons', 'aria-labelledby': 'lessons-title' },
+    { class: 'lessons', 'aria-labelledby': 'lessons-title', hidden: true },
     h('h2', { id: 'lessons-title' }, 'The same lesson in several projects'),
     h(
       'p',
@@ -101,4 +116,15 @@ export function lessonsSection({ stores, app }: StoreList, refresh: () => Promis
     ),
     body,
   );
+  return {
+    element,
+    update(next) {
+      source = next;
+      const { stores } = next.list;
+      element.hidden = stores.length < 2;
+      if (element.hidden) return;
+      if (isAsked || drawn || stores.reduce((sum, { memoryCount }) => sum + memoryCount, 0) <= MAX_UNASKED) void load();
+      else if (!offer.isConnected) fill(body, offer);
+    },
+  };
 }

@@ -1,14 +1,18 @@
-import type { StoreBrief, StoreList } from '../../lib/core/api.js';
-import { compareText } from '../../lib/core/collections.js';
-import { fullness, percentFull } from '../../lib/core/memory/meter-text.js';
+import type { StoreList } from '../../lib/core/api.js';
+import type { EnvironmentFinding } from '../../lib/core/environment/finding.js';
+import { messageOf } from '../../lib/core/errors.js';
+import type { OverviewPage, StoreOverview } from '../../lib/core/overview.js';
 import { shortPath } from '../../lib/core/text/phrases.js';
 import { count, countMemories, formatNumber } from '../../lib/core/text/words.js';
+import { call } from '../api.js';
 import type { View } from '../context.js';
-import { type Child, fill, h } from '../dom.js';
-import { type Route, storeHref } from '../route.js';
-import { emptyState, severityMark } from '../widgets/marks.js';
-import { meterBar } from '../widgets/meter.js';
+import { button, type Child, fill, h } from '../dom.js';
+import { queryOf, type Route } from '../route.js';
+import { emptyState, notice } from '../widgets/marks.js';
 import { lessonsSection } from './lessons.js';
+import { findingList } from './overview-findings.js';
+import { summaryTiles } from './overview-summary.js';
+import { storeTable } from './overview-table.js';
 
 export interface OverviewContext {
   readonly list: StoreList;
@@ -17,64 +21,114 @@ export interface OverviewContext {
 }
 
 export function overviewView(): View<OverviewContext> {
-  const element = h('div', { class: 'page' });
-  return { element, update: ({ list, refresh }) => fill(element, overview(list, refresh)) };
+  let context: OverviewContext;
+  const details = new Map<string, StoreOverview>();
+  let global: readonly EnvironmentFinding[] | null = null;
+  let failure: string | null = null;
+  let [isLoading, isStale] = [false, false];
+
+  const [lead, tiles, status] = [h('p', { class: 'lead' }), h('dl', { class: 'answers' }), h('span')];
+  const [problem, acrossBody, globalBody] = [h('div'), h('div'), h('div')];
+  const table = storeTable(status);
+  const lessons = lessonsSection();
+  const acrossList = findingList('No store is left over, shared or without its folder.');
+  const globalList = findingList('Your own instructions and settings have nothing to fix.');
+  const beyond = h(
+    'div',
+    { class: 'beyond', tabindex: -1 },
+    h('section', null, h('h2', null, 'Global'), globalBody),
+    h('section', null, h('h2', null, 'Across stores'), acrossBody),
+  );
+  const content = [h('h1', null, 'Overview'), lead, tiles, problem, table.element, beyond, lessons.element];
+  const element = h('div', { class: 'page overview' });
+
+  const states = new WeakMap<HTMLElement, string>();
+  /** Leaves alone a part whose facts are the same, and with it the focus and any selected text. */
+  function part(parent: HTMLElement, facts: unknown, build: () => Child): void {
+    const state = JSON.stringify(facts);
+    if (states.get(parent) !== state) fill(parent, build());
+    states.set(parent, state);
+  }
+
+  function draw(): void {
+    const { list, route, refresh } = context;
+    const { stores, app } = list;
+    part(element, stores.length === 0, () => (stores.length === 0 ? noStores(app) : content));
+    const rows = stores.map((store) => ({ store, detail: details.get(store.id) }));
+    const read = rows.filter(({ detail }) => detail).length;
+    const isFilling = isLoading && read < rows.length;
+    const isKnown = global !== null && !isFilling && (failure === null || read === rows.length);
+    const across = rows.flatMap(({ store, detail }) => detail?.across.map((finding) => ({ store, finding })) ?? []);
+    const own = global?.map((finding) => ({ store: null, finding }));
+    const memories = stores.reduce((sum, store) => sum + store.memoryCount, 0);
+    const live = rows.filter(({ detail }) => detail?.liveSessions).length;
+    const page = { app, route, refresh };
+    const waiting = (): Child => h('p', { class: 'muted' }, failure ? 'Not read.' : 'Reading…');
+    const inUse = live > 0 ? `, ${formatNumber(live)} in use now` : '';
+    const total = isKnown ? across.length + (own?.length ?? 0) : null;
+
+    part(
+      lead,
+      [memories, rows.length, live],
+      () => `${countMemories(memories)} in ${count(rows.length, 'store')}${inUse}.`,
+    );
+    part(tiles, [rows, total], () => summaryTiles(rows, total, () => beyond.focus()));
+    part(status, [isFilling && read, failure], () =>
+      isFilling ? progress(read, rows.length) : failure && 'Not up to date',
+    );
+    part(
+      problem,
+      failure,
+      () => failure && notice('error', failure, ' ', button('Try again', load, { class: 'link' })),
+    );
+    part(globalBody, [own, failure], () => (own ? globalList(page, own) : waiting()));
+    part(acrossBody, [across, isKnown, failure], () =>
+      isKnown || across.length > 0 ? acrossList(page, across) : waiting(),
+    );
+    table.update(rows, app.home, isFilling);
+  }
+
+  /** Stops when the user leaves, so that the server is free for where they went. */
+  async function readPages(): Promise<void> {
+    let after: string | null = null;
+    do {
+      const page: OverviewPage = await call(`overview${queryOf({ after })}`);
+      for (const store of page.stores) details.set(store.id, store);
+      global = page.global ?? global;
+      after = page.next;
+      if (element.isConnected) draw();
+    } while (after !== null && element.isConnected);
+  }
+
+  /** Refreshes that come during a reading are answered by one more, after it. */
+  async function load(): Promise<void> {
+    isStale = true;
+    if (isLoading) return draw();
+    isLoading = true;
+    draw();
+    while (isStale && element.isConnected) {
+      isStale = false;
+      failure = await readPages().then(() => null, messageOf);
+    }
+    isLoading = false;
+    if (!element.isConnected) return;
+    draw();
+    if (failure === null) lessons.update(context);
+  }
+
+  return {
+    element,
+    update(next) {
+      context = next;
+      void load();
+    },
+  };
 }
 
-function overview(list: StoreList, refresh: () => Promise<void>): Child {
-  const { stores, app } = list;
-  if (stores.length === 0) return noStores(app);
-  const worstFirst = stores.toSorted(
-    (a, b) => compareText(a.severity ?? 'z', b.severity ?? 'z') || fullness(b.meter) - fullness(a.meter),
-  );
-  const memories = stores.reduce((sum, store) => sum + store.memoryCount, 0);
-  const troubled = stores.filter((store) => store.severity).length;
-  const verdict =
-    troubled > 0
-      ? `${formatNumber(troubled)} ${troubled === 1 ? 'needs' : 'need'} attention.`
-      : 'Nothing needs fixing.';
-  const row = (store: StoreBrief): HTMLElement =>
-    h(
-      'tr',
-      null,
-      h(
-        'th',
-        { scope: 'row' },
-        h(
-          'a',
-          { href: storeHref(store.id, 'cleanup'), 'data-key': store.id },
-          severityMark(store.severity),
-          h('strong', null, store.name),
-          h('span', { class: 'path muted' }, shortPath(store.path ?? store.dir, app.home)),
-        ),
-      ),
-      h('td', null, h('div', { class: 'fullness' }, meterBar(store.meter), percentFull(store.meter))),
-      h('td', { class: 'number' }, formatNumber(store.memoryCount)),
-      h('td', { class: 'number' }, formatNumber(store.meter.tokens)),
-    );
-  const headings = ['Store', 'Index', 'Memories', 'Tokens (est.)'];
+function progress(read: number, total: number): Child {
   return [
-    h('h1', null, 'Overview'),
-    h('p', { class: 'lead' }, `${countMemories(memories)} in ${count(stores.length, 'store')}. ${verdict}`),
-    h(
-      'div',
-      { class: 'card' },
-      h(
-        'table',
-        { class: 'stores' },
-        h(
-          'thead',
-          null,
-          h(
-            'tr',
-            null,
-            headings.map((heading, i) => h('th', { scope: 'col', class: i > 2 && 'number' }, heading)),
-          ),
-        ),
-        h('tbody', null, worstFirst.map(row)),
-      ),
-    ),
-    lessonsSection(list, refresh),
+    h('progress', { value: read, max: total, 'aria-label': 'Stores read' }),
+    `Read ${formatNumber(read)} of ${count(total, 'store')}`,
   ];
 }
 
