@@ -7,22 +7,24 @@ export interface Route {
   readonly isGlobal: boolean;
   readonly tab: Tab;
   readonly segment: string | null;
-  /** What a segment keeps in the address. */
+  /** What a view keeps in the address. */
   readonly parameters: Readonly<Record<string, string>>;
   readonly file: string | null;
   readonly line: number | null;
 }
 
 export function currentRoute(): Route {
-  const pattern = /^#\/(?:store\/([^/?]+)(?:\/(\w+))?|(global))(?:\/(\w+))?(?:\?(.*))?$/;
+  const pattern = /^#\/(?:store\/([^/?]+)(?:\/(\w+))?|(global))(?:\/(\w+))?\/?(?:\?(.*))?$/;
   const [, id, tab, global, segment, query] = pattern.exec(location.hash) ?? [];
   const parameters = new URLSearchParams(query);
+  // The search lies over a view, and is no part of it.
+  parameters.delete('search');
   return {
     store: id ? new URLSearchParams(`id=${id}`).get('id') : null,
     isGlobal: global !== undefined,
     tab: TABS.find((known) => known === tab) ?? 'cleanup',
     segment: segment ?? null,
-    parameters: segment ? Object.fromEntries(parameters) : {},
+    parameters: Object.fromEntries(parameters),
     file: parameters.get('file'),
     line: Number(parameters.get('line')) || null,
   };
@@ -57,21 +59,37 @@ export function fileHref(store: string, file: string, line?: number): string {
   return `${storeHref(store, 'memory')}?${new URLSearchParams({ file, ...(line && { line: String(line) }) })}`;
 }
 
-const LIST_DEFAULTS: Readonly<Record<string, string>> = { type: '', reach: '', order: 'index' };
-
-/** The memory list's filters and order, where the address names any. */
-export function listChoices(): Record<string, string> {
-  const parameters = new URLSearchParams(location.hash.split('?')[1]);
-  return Object.fromEntries([...parameters].filter(([name]) => Object.hasOwn(LIST_DEFAULTS, name)));
+export function editorHref(store: string, file: string): string {
+  return `${fileHref(store, file)}&edit=1`;
 }
 
-/** Puts them in the address without adding a step for Back. */
+function addressParts(): [path: string, parameters: URLSearchParams] {
+  const [path, ...query] = location.hash.split('?');
+  return [path || '#/', new URLSearchParams(query.join('?'))];
+}
+
+export function addressParameter(name: string): string | null {
+  return addressParts()[1].get(name);
+}
+
+/** Changes parameters without adding a step for Back, or redrawing. Empty ones are removed. */
+export function showInAddress(changes: Readonly<Record<string, string | null>>, state: unknown = history.state): void {
+  const [path, parameters] = addressParts();
+  const hash = path + queryOf({ ...Object.fromEntries(parameters), ...changes });
+  if (hash !== location.hash || state !== history.state) history.replaceState(state, '', hash);
+}
+
+const LIST_DEFAULTS: Readonly<Record<string, string>> = { type: '', reach: '', order: 'index' };
+/** Marks a step of the history that holds all of the list's choices. A link to a note names none, and keeps them. */
+const WITH_CHOICES = 'list-choices';
+
+/** The memory list's filters and order, where the address has a say. */
+export function listChoices(): Record<string, string> {
+  const named = [...addressParts()[1]].filter(([name]) => Object.hasOwn(LIST_DEFAULTS, name));
+  return { ...((named.length > 0 || history.state === WITH_CHOICES) && LIST_DEFAULTS), ...Object.fromEntries(named) };
+}
+
 export function showListChoices(choices: Readonly<Record<string, string>>): void {
-  const [path, query] = location.hash.split('?');
-  const parameters = new URLSearchParams(query);
-  for (const [name, value] of Object.entries(choices)) {
-    if (value === LIST_DEFAULTS[name]) parameters.delete(name);
-    else parameters.set(name, value);
-  }
-  history.replaceState(null, '', parameters.size > 0 ? `${path}?${parameters}` : path);
+  const changes = Object.entries(choices).map(([name, value]) => [name, value === LIST_DEFAULTS[name] ? null : value]);
+  showInAddress(Object.fromEntries(changes), WITH_CHOICES);
 }

@@ -116,3 +116,57 @@ test('a secret is masked wherever the snippet cuts it, and when it is the query'
     assert.doesNotMatch(JSON.stringify(page), /2LmZ/);
   }
 });
+
+test('type: and store: narrow a search, or alone list the notes', async () => {
+  const typed = (type, body) => `---\nname: n\ntype: ${type}\n---\n${body}\n`;
+  const find = searching(
+    { 'a.md': typed('feedback', 'Kiln'), 'b.md': typed('Shop floor', 'Kiln'), 'MEMORY.md': 'Kiln\n' },
+    { 'c.md': typed('feedback', 'Wheel'), 'd.md': 'Write type:feedback on the kiln.\n' },
+  );
+  const expected = {
+    'type:feedback': ['a.md', 'c.md'],
+    'kiln TYPE:Feedback': ['a.md'],
+    'type:"shop floor"': ['b.md'],
+    'type:none type:"shop floor"': ['b.md', 'd.md'],
+    'store:store-0': ['a.md', 'b.md'],
+    'store:"re-1" type:feedback': ['c.md'],
+    '"type:feedback"': ['d.md'],
+    'wheel type:': ['c.md'],
+    'store:nowhere kiln': [],
+  };
+  for (const [query, files] of Object.entries(expected)) assert.deepEqual(filesOf(await find(query)), files, query);
+  assert.deepEqual((await find('store:nowhere')).unknownStores, ['nowhere']);
+});
+
+test('one slip anywhere in a word is forgiven, in any alphabet', async () => {
+  for (const [word, stray] of [
+    ['glaze', 'q'],
+    ['porcelain', 'q'],
+    ['глазурь', 'щ'],
+    ['πηλινοι', 'ξ'],
+    ['陶芸教室予約', '猫'],
+  ]) {
+    const find = searching({ 'a.md': saying(`On ${word.toUpperCase()}, briefly.`), 'b.md': saying('Other.') });
+    const slips = [...word].flatMap((letter, i) => {
+      const [before, after] = [word.slice(0, i), word.slice(i + 1)];
+      return [stray + letter + after, stray + after, after, after.slice(0, 1) + letter + after.slice(1)].map(
+        (end) => before + end,
+      );
+    });
+    for (const typed of [...slips, word + stray].filter((slip) => !word.includes(slip))) {
+      const page = await find(`briefly ${typed}`);
+      assert.deepEqual(filesOf(page), ['a.md'], typed);
+      assert.equal(page.corrections[0].typed, typed);
+      if (stray !== '猫') assert.equal(page.corrections[0].used, word, typed);
+    }
+  }
+});
+
+test('a word that is held, short, a number, quoted with others or two slips away is taken as typed', async () => {
+  const find = searching({ 'a.md': saying('Form the pot at 1240.'), 'b.md': saying('From the porcelain kiln.') });
+  assert.deepEqual(filesOf(await find('form')), ['a.md']);
+  for (const query of ['pto', '1241', '"teh porcelain"', 'pqrcelqin', 'form kiln']) {
+    const { total, corrections } = await find(query);
+    assert.deepEqual([total, corrections], [0, []], query);
+  }
+});

@@ -1,22 +1,48 @@
+import { setImmediate } from 'node:timers/promises';
 import type { SearchPage } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
-import { type Match, searcher, termsOf } from '../core/search/search.js';
+import { parseQuery, type Query, storesCalled } from '../core/search/query.js';
+import { type Match, searcher, textsHolding } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
+import { type Correction, mayBeTypo, nearWords } from '../core/search/typos.js';
 import type { Survey, Workspace } from './workspace.js';
+
+/** More unknown words than this are not slips. */
+const MAX_CORRECTIONS = 3;
+const TEXTS_PER_SLICE = 4000;
 
 export async function search(
   workspace: Workspace,
   survey: Survey,
-  query: string,
+  text: string,
   offset: number,
   limit: number,
 ): Promise<SearchPage> {
-  const terms = termsOf(query);
-  const find = searcher(terms);
-  const opened = terms.length > 0 ? await workspace.openAll(survey) : [];
-  const matches = opened.flatMap(({ store, location }) => matchesIn(store, find).map((match) => ({ match, location })));
+  const query = parseQuery(text);
+  const named = query.stores.map((value) => storesCalled(survey.stores, value));
+  const stores = named.length > 0 ? [...new Set(named.flat())] : survey.stores;
+  const isEmpty = query.terms.length + query.types.length + named.length === 0;
+  const opened = isEmpty ? [] : await workspace.openAll({ ...survey, stores });
+  const matching = (terms: readonly string[]) => {
+    const find = searcher(terms, query.types);
+    return opened.flatMap(({ store, location }) => matchesIn(store, find).map((match) => ({ match, location })));
+  };
+
+  let { terms } = query;
+  let matches = matching(terms);
+  const corrections =
+    matches.length > 0
+      ? []
+      : await correct(
+          opened.map(({ store }) => store),
+          query,
+        );
+  if (corrections.length > 0) {
+    terms = terms.map((term) => corrections.find(({ typed }) => typed === term)?.used ?? term);
+    matches = matching(terms);
+  }
   matches.sort(
     (a, b) =>
       b.match.score - a.match.score ||
@@ -31,7 +57,38 @@ export async function search(
     field: match.field,
     ...snippetOf(match.text(), terms),
   }));
-  return { results, total: matches.length, next: offset + limit < matches.length ? offset + limit : null };
+  return {
+    results,
+    total: matches.length,
+    next: offset + limit < matches.length ? offset + limit : null,
+    corrections,
+    unknownStores: query.stores.filter((_, i) => named[i]?.length === 0),
+  };
+}
+
+/** For each word that nothing holds, the nearest in the notes that hold the others. None unless all are mended. */
+async function correct(stores: readonly Store[], { terms, types }: Query): Promise<Correction[]> {
+  if (!terms.some(mayBeTypo)) return [];
+  const isHeld = (term: string): boolean => stores.some((store) => !textsIn(store, [term], types).next().done);
+  const known = terms.length > 1 ? terms.filter(isHeld) : [];
+  const unknown = terms.filter((term) => !known.includes(term));
+  if (unknown.length > MAX_CORRECTIONS || !unknown.every(mayBeTypo)) return [];
+  const corrections: Correction[] = [];
+  let read = 0;
+  for (const typed of unknown) {
+    const near = nearWords(typed);
+    for (const store of stores) {
+      for (const text of textsIn(store, known, types)) {
+        near.read(text);
+        if (++read % TEXTS_PER_SLICE === 0) await setImmediate();
+      }
+    }
+    const used = near.best();
+    if (used === null) return [];
+    known.push(used);
+    corrections.push({ typed, used });
+  }
+  return corrections;
 }
 
 /** One store that cannot be searched must not hide what the others hold. */
@@ -40,5 +97,13 @@ function matchesIn(store: Store, find: (store: Store) => Match[]): Match[] {
     return find(store);
   } catch {
     return [];
+  }
+}
+
+function* textsIn(...wanted: Parameters<typeof textsHolding>): Generator<string> {
+  try {
+    yield* textsHolding(...wanted);
+  } catch {
+    // As in `matchesIn`.
   }
 }

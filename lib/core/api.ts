@@ -10,6 +10,7 @@ import type { Finding, Tally } from './rules/finding.js';
 import type { Rule } from './rules/rule.js';
 import type { Field } from './search/search.js';
 import type { Snippet } from './search/snippet.js';
+import type { Correction } from './search/typos.js';
 import type { DiffLine } from './text/diff.js';
 import type { Range } from './text/lines.js';
 import type { Encoding } from './text/source.js';
@@ -236,4 +237,8 @@ export interface SearchPage {
   readonly total: number;
   /** The offset of the next page. */
   readonly next: number | null;
+  /** Words that nothing holds, each with the word that was searched for instead. */
+  readonly corrections: readonly Correction[];
+  /** Values of `store:` that name no store. */
+  readonly unknownStores: readonly string[];
 }

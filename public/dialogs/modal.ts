@@ -1,3 +1,4 @@
+import { focusPage } from '../commands/focus.js';
 import { button, type Child, focusFirst, h, keysFrom, type Props } from '../dom.js';
 
 /** Opens a native dialog, which takes care of focus and Escape, and removes it on closing. */
@@ -7,7 +8,9 @@ export function openModal(props: Props, ...content: Child[]): HTMLDialogElement 
   const keys = keysFrom(document.body, document.activeElement);
   dialog.addEventListener('close', () => {
     dialog.remove();
+    if (document.querySelector('dialog[open]')) return;
     if (document.activeElement === document.body) focusFirst(document.body, keys);
+    if (document.activeElement === document.body) focusPage();
   });
   document.body.append(dialog);
   dialog.showModal();

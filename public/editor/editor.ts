@@ -6,6 +6,7 @@ import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import type { ChangeRequest } from '../../lib/core/plans/request.js';
 import { asTyped } from '../../lib/core/text/typed.js';
 import { ApiError, api } from '../api.js';
+import { offer } from '../commands/offers.js';
 import type { Context } from '../context.js';
 import { openPreviewed } from '../dialogs/change.js';
 import { drawPreview } from '../dialogs/preview.js';
@@ -184,11 +185,6 @@ export function createEditor(first: Context, file: string, opened: string): Edit
 
   const listening = new AbortController();
   const isInUse = (): boolean => element.offsetParent !== null && !document.querySelector('dialog[open]');
-  const onKey = (event: KeyboardEvent): void => {
-    if (event.key.toLowerCase() !== 's' || !(event.ctrlKey || event.metaKey) || event.altKey || !isInUse()) return;
-    event.preventDefault();
-    void save();
-  };
   const onClick = (event: MouseEvent): void => {
     const href = event.target instanceof Element && event.target.closest('a[href^="#"]')?.getAttribute('href');
     if (!href || event.ctrlKey || event.metaKey || !isDirty() || !isInUse()) return;
@@ -196,7 +192,7 @@ export function createEditor(first: Context, file: string, opened: string): Edit
     event.stopPropagation();
     leave(href);
   };
-  addEventListener('keydown', onKey, { signal: listening.signal });
+  offer(element, () => ({ save, closeEditor: () => leave(fileHref(id, file)) }));
   addEventListener('click', onClick, { signal: listening.signal, capture: true });
 
   return {

@@ -2,6 +2,8 @@ import { groupBy } from '../../lib/core/collections.js';
 import { combineRequests } from '../../lib/core/plans/request.js';
 import type { Finding } from '../../lib/core/rules/finding.js';
 import { count } from '../../lib/core/text/words.js';
+import { shownIn, stepping } from '../commands/focus.js';
+import { offer } from '../commands/offers.js';
 import { type Context, pathCheckIsOn, type View } from '../context.js';
 import { openChange } from '../dialogs/change.js';
 import { button, type Child, fill, h } from '../dom.js';
@@ -15,6 +17,8 @@ const FIRST_ROWS = 6;
 
 export function cleanupView(): View {
   const element = h('div', { class: 'page cleanup' });
+  const stops = (): HTMLElement[] => shownIn(element, 'summary, .finding, .more');
+  offer(element, () => stepping(stops, () => true));
   const openGroups = new Map<string, boolean>();
   const shownRows = new Map<string, number>();
 

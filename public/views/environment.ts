@@ -22,11 +22,15 @@ const SEGMENTS = {
 
 type Name = keyof typeof SEGMENTS;
 
-function namesFor({ store }: SegmentContext): readonly [Name, ...Name[]] {
+function namesFor(store: SegmentContext['store']): readonly [Name, ...Name[]] {
   if (!store) return ['instructions', 'settings', 'cost'];
   if (store.kind.startsWith('agent-')) return ['project'];
   if (!store.path) return ['project', 'instructions', 'settings', 'sessions', 'tools'];
   return ['instructions', 'loaded', 'settings', 'sessions', 'tools', 'project'];
+}
+
+export function segmentsOf(store: SegmentContext['store']): [name: string, title: string][] {
+  return namesFor(store).map((name) => [name, SEGMENTS[name][0]]);
 }
 
 /** A store's Environment tab, or the body of Global. A segment is found as it was left. */
@@ -38,7 +42,7 @@ export function environmentView(): View<SegmentContext> {
     element,
     update(context) {
       const { store, route } = context;
-      const names = namesFor(context);
+      const names = namesFor(store);
       const current = names.find((name) => name === route.segment) ?? names[0];
       const link = (name: Name): HTMLElement =>
         h(

@@ -2,12 +2,13 @@ import { compareText } from '../../lib/core/collections.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import type { Finding, Fix } from '../../lib/core/rules/finding.js';
 import { api } from '../api.js';
+import { type Offers, offer } from '../commands/offers.js';
 import type { Context } from '../context.js';
 import { openMigrate, openMove } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { openRememberPath } from '../dialogs/remember-path.js';
 import { button, h } from '../dom.js';
-import { fileHref } from '../route.js';
+import { editorHref, fileHref } from '../route.js';
 import { toast, toastError } from '../widgets/toast.js';
 
 export function setDismissed(context: Context, findings: readonly Finding[], dismissed: boolean): void {
@@ -38,9 +39,9 @@ export function findingRow(context: Context, finding: Finding, isDismissed: bool
     'data-key': `${key}:dismiss`,
   });
   // In a fixed order, so that Remove and Repoint never swap places from one row to the next.
-  return h(
+  const row = h(
     'div',
-    { class: 'finding' },
+    { class: 'finding', tabindex: -1, role: 'group', 'aria-label': `${place}: ${message}`, 'data-key': key },
     h(canOpen ? 'a' : 'span', { class: 'path', href: canOpen && href, title: place }, place),
     h('span', { class: 'message' }, message),
     h(
@@ -50,4 +51,18 @@ export function findingRow(context: Context, finding: Finding, isDismissed: bool
       toggle,
     ),
   );
+  const suggested = isDismissed ? undefined : finding.fixes[0];
+  const offers: Offers = {
+    // Enter on one of the row's own controls is for that control.
+    fix: (pressed) =>
+      pressed === 'Enter' && document.activeElement !== row
+        ? false
+        : suggested
+          ? run(suggested)
+          : canOpen && location.assign(href),
+    dismiss: !context.app.readOnly && (() => toggle.click()),
+    edit: canOpen && (() => location.assign(editorHref(context.store.id, file))),
+  };
+  offer(row, () => (row.contains(document.activeElement) ? offers : {}));
+  return row;
 }

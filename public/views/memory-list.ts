@@ -3,6 +3,8 @@ import { groupBy } from '../../lib/core/collections.js';
 import { percentFull, pressure } from '../../lib/core/memory/meter-text.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { countMemories, formatNumber } from '../../lib/core/text/words.js';
+import { focusPage } from '../commands/focus.js';
+import type { Offers } from '../commands/offers.js';
 import type { Context, View } from '../context.js';
 import { button, classes, fill, h, select } from '../dom.js';
 import { fileHref, listChoices, showListChoices } from '../route.js';
@@ -10,19 +12,21 @@ import { reachTag } from '../widgets/marks.js';
 import { meterBar } from '../widgets/meter.js';
 import { windowList } from '../widgets/window-list.js';
 import { REACH } from '../wording.js';
+import { memoryOffers } from './memory-keys.js';
 import { arrange, ORDERS, plainText, type Row, titleOf } from './memory-rows.js';
 import { coverage, type Readings, watchRecall } from './recall.js';
 import { selectionActions } from './selection-actions.js';
 
 const UNTYPED = 'no type';
 
-export function memoryListView(first: Context): View {
+export function memoryListView(first: Context): View & { offers(): Offers } {
   let context = first;
   const choices = { type: '', reach: '', order: 'index', ...listChoices() };
   const selected = new Set<string>();
   let anchor: string | null = null;
   let rows: Row[] = [];
   let visible: MemorySummary[] = [];
+  let lastPlace = 0;
   let revealed: string | null = null;
   let readings = watchRecall(first, 'list', onReadings);
 
@@ -192,7 +196,7 @@ export function memoryListView(first: Context): View {
     };
     return h(
       'div',
-      { class: classes('row', checked && 'selected', isOpen && 'open') },
+      { class: classes('row', checked && 'selected', isOpen && 'open'), 'data-file': file },
       h('input', {
         type: 'checkbox',
         checked,
@@ -225,24 +229,18 @@ export function memoryListView(first: Context): View {
     );
   }
 
-  function step(event: KeyboardEvent): void {
-    const direction = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[event.key];
-    // The arrows scroll the reader unless the list has the focus; j and k work from anywhere.
-    const isForList = event.key.length === 1 || element.contains(document.activeElement);
-    if (!direction || !isForList) return;
-    event.preventDefault();
-    const next = visible[visible.findIndex(({ file }) => file === context.route.file) + direction];
-    if (!next) return;
-    location.replace(fileHref(context.store.id, next.file));
-    list.reveal(rows.indexOf(next));
-    list.element
-      .querySelector<HTMLElement>(`[data-key="${CSS.escape(`open:${next.file}`)}"]`)
-      ?.focus({ preventScroll: true });
+  function focusRow(file: string): void {
+    const at = rows.findIndex((row) => 'file' in row && row.file === file);
+    list.reveal(Math.max(at, 0));
+    const key = at < 0 ? 'index' : `open:${file}`;
+    const link = element.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`);
+    if (link?.checkVisibility()) link.focus({ preventScroll: true });
+    else focusPage();
   }
 
   return {
     element,
-    onKey: step,
+    offers: () => memoryOffers({ context, visible, selected, lastPlace, setSelected, toggle, focusRow }),
     update(next) {
       context = next;
       readings = watchRecall(next, 'list', onReadings);
@@ -251,6 +249,7 @@ export function memoryListView(first: Context): View {
       showListChoices(choices);
       const at = openRow();
       if (at >= 0 && revealed !== next.route.file) list.reveal(at);
+      if (at >= 0) lastPlace = visible.findIndex(({ file }) => file === next.route.file);
       revealed = next.route.file;
     },
   };

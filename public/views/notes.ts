@@ -1,3 +1,4 @@
+import { offer } from '../commands/offers.js';
 import type { Context, View } from '../context.js';
 import { h } from '../dom.js';
 import { emptyState } from '../widgets/marks.js';
@@ -7,6 +8,7 @@ import { readerView } from './reader.js';
 export function notesView(first: Context): View {
   const [list, reader] = [memoryListView(first), readerView()];
   const panes = h('div', { class: 'memory' }, list.element, reader.element);
+  offer(panes, list.offers);
   const nothing = emptyState(
     'Nothing is remembered here',
     h(
@@ -17,7 +19,6 @@ export function notesView(first: Context): View {
   );
   return {
     element: h('div', { class: 'store' }, panes, nothing),
-    onKey: (event) => list.onKey?.(event),
     update(context) {
       panes.hidden = context.store.indexState === 'absent' && context.store.memoryCount === 0;
       nothing.hidden = !panes.hidden;

@@ -10,7 +10,7 @@ import { button, type Child, fill, h } from '../dom.js';
 import { draftOf } from '../editor/drafts.js';
 import { createEditor, type Editor } from '../editor/editor.js';
 import { preference, setPreference } from '../preferences.js';
-import { currentRoute, fileHref, storeHref } from '../route.js';
+import { currentRoute, editorHref, fileHref, storeHref } from '../route.js';
 import { emptyState, notice } from '../widgets/marks.js';
 import { toastError } from '../widgets/toast.js';
 import { renderedDocument, sourceDocument } from './document.js';
@@ -18,14 +18,10 @@ import { titleOf } from './memory-rows.js';
 import { noteActions } from './note-actions.js';
 import { backlinks, noteFacts } from './note-facts.js';
 
-/** The page is not redrawn for a change of `edit` alone, so the reader that was last in use listens for it. */
-let onAddress = (): void => {};
-addEventListener('hashchange', () => onAddress());
-
 function wantsEditor(store: string, file: string): boolean {
   const route = currentRoute();
   const isHere = route.store === store && (route.file ?? INDEX_FILE) === file;
-  return isHere && new URLSearchParams(location.hash.split('?')[1]).get('edit') === '1';
+  return isHere && route.parameters.edit === '1';
 }
 
 export function readerView(): View {
@@ -83,11 +79,6 @@ export function readerView(): View {
   }
 
   function update(context: Context, force = false): void {
-    onAddress = () => {
-      const { store, file } = currentRoute();
-      const isSameFile = store === context.store.id && file === context.route.file;
-      if (isSameFile && wantsEditor(store, file ?? INDEX_FILE) !== (editor !== null)) update(context);
-    };
     show(context, force).catch((error) => {
       if (editor) return toastError(error);
       shown = { place: '', content: '' };
@@ -119,7 +110,7 @@ async function drawFile(
   };
   const modes = h('div', { class: 'modes' }, mode('Rendered', false), mode('Source', true));
   const hasDraft = draftOf(store.id, view.file) !== null;
-  const openEditor = (): void => location.assign(`${fileHref(store.id, view.file)}&edit=1`);
+  const openEditor = (): void => location.assign(editorHref(store.id, view.file));
   const edit = !view.problem && button('Edit', openEditor);
   const draft =
     hasDraft &&

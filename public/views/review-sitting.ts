@@ -58,6 +58,12 @@ export class Sitting {
     this.restart();
   }
 
+  goTo(file: string): void {
+    if (!this.files.includes(file)) return;
+    this.#current = file;
+    this.#isUnderWay = true;
+  }
+
   restart(): void {
     this.#current = this.files.find((file) => this.isWaiting(file)) ?? null;
   }

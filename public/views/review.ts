@@ -4,12 +4,14 @@ import type { ChangeRequest } from '../../lib/core/plans/request.js';
 import type { Review, ReviewItem } from '../../lib/core/review/queue.js';
 import { formatNumber } from '../../lib/core/text/words.js';
 import { api, call, storePath } from '../api.js';
+import { type Offers, offer } from '../commands/offers.js';
+import { COMMAND_IDS, COMMANDS, type CommandId } from '../commands/table.js';
 import type { Context, View } from '../context.js';
 import { openPreviewed } from '../dialogs/change.js';
 import { formFor } from '../dialogs/forms.js';
 import { drawPreview } from '../dialogs/preview.js';
 import { button, type Child, fill, h } from '../dom.js';
-import { fileHref } from '../route.js';
+import { currentRoute, editorHref, showInAddress } from '../route.js';
 import { emptyState, notice } from '../widgets/marks.js';
 import { toastError } from '../widgets/toast.js';
 import { day } from '../wording.js';
@@ -19,9 +21,12 @@ import { Sitting } from './review-sitting.js';
 import { ending, keptList, progress, schedule } from './review-summary.js';
 
 /** With nothing to run, it is disabled. */
-type Command = readonly [key: string, label: string, run: (() => void) | null];
+type Command = readonly [id: CommandId, label: string, run: (() => void) | null];
 
-const ALIASES: Readonly<Record<string, string>> = { ArrowRight: 's', ArrowLeft: 'b' };
+/** Review's keys mean nothing else here, even when they have nothing to do. */
+const RESERVED: Offers = Object.fromEntries(
+  COMMAND_IDS.filter((id) => COMMANDS[id].group === 'Review').map((id) => [id, null]),
+);
 
 export function reviewView(first: Context): View {
   let context = first;
@@ -51,12 +56,21 @@ export function reviewView(first: Context): View {
       const fresh = await call<Review>(`${storePath(context.store.id)}/review`);
       if (mine !== turn) return;
       review = fresh;
+      const { kind, note } = isInAddress() ? currentRoute().parameters : {};
+      const isElsewhere = note !== sitting.current;
       sitting.take(fresh.items);
+      if (kind && kind !== sitting.kind) sitting.only(kind);
+      if (note && isElsewhere) sitting.goTo(note);
       draw();
       if (!fresh.recall.done) setTimeout(() => mine === turn && element.offsetParent && void load(), ASK_AGAIN_MS * 2);
     } catch (error) {
       if (mine === turn) showFailure(error);
     }
+  }
+
+  function isInAddress(): boolean {
+    const { store, segment } = currentRoute();
+    return store === context.store.id && segment === 'review';
   }
 
   function showFailure(error: unknown): void {
@@ -115,21 +129,26 @@ export function reviewView(first: Context): View {
     const item = sitting.item(file);
     const { store, app } = context;
     const moves: Command[] = [
-      ['b', 'Back', files.length > 0 && file !== files[0] ? () => move(() => sitting.back()) : null],
-      ['s', item?.kept === null ? 'Skip' : 'Next', file === null ? null : () => move(() => sitting.skip())],
+      ['reviewBack', 'Back', files.length > 0 && file !== files[0] ? () => move(() => sitting.back()) : null],
+      ['reviewSkip', item?.kept === null ? 'Skip' : 'Next', file === null ? null : () => move(() => sitting.skip())],
     ];
     if (file === null) return moves;
     const made = sitting.changes.get(file);
-    if (!item) return [['u', 'Undo…', made ? () => change(file, { kind: 'undo', id: made.id }) : null], ...moves];
+    if (!item)
+      return [['reviewUndo', 'Undo…', made ? () => change(file, { kind: 'undo', id: made.id }) : null], ...moves];
     const twin = item.reasons.find((reason) => reason.twin)?.twin ?? '';
     // A note cannot be kept before it has been seen, however fast the keys come.
     const keep = app.readOnly ? null : () => staged.isShown && setKept(item, item.kept === null);
     return [
-      item.kept === null ? ['k', 'Keep', keep] : ['u', 'Take back', keep],
-      ['e', 'Edit', () => location.assign(`${fileHref(store.id, file)}&edit=1`)],
-      ['a', 'Archive…', () => change(file, { kind: 'archive', items: [file] })],
-      ['m', 'Merge…', store.memoryCount > 1 ? () => change(file, { kind: 'merge', from: file, into: twin }) : null],
-      ['d', 'Delete…', () => change(file, { kind: 'delete', items: [file] })],
+      item.kept === null ? ['reviewKeep', 'Keep', keep] : ['reviewUndo', 'Take back', keep],
+      ['reviewEdit', 'Edit', () => location.assign(editorHref(store.id, file))],
+      ['reviewArchive', 'Archive…', () => change(file, { kind: 'archive', items: [file] })],
+      [
+        'reviewMerge',
+        'Merge…',
+        store.memoryCount > 1 ? () => change(file, { kind: 'merge', from: file, into: twin }) : null,
+      ],
+      ['reviewDelete', 'Delete…', () => change(file, { kind: 'delete', items: [file] })],
       ...moves,
     ];
   }
@@ -140,12 +159,15 @@ export function reviewView(first: Context): View {
       move(() => sitting.only(kind));
       page.focus();
     };
-    const keyButton = ([key, label, run]: Command): HTMLElement =>
-      button([label, h('kbd', { 'aria-hidden': true }, key)], () => run?.(), {
+    const keyButton = ([id, label, run]: Command): HTMLElement => {
+      const [key] = COMMANDS[id].keys;
+      return button([label, h('kbd', { 'aria-hidden': true }, key)], () => run?.(), {
         disabled: !run,
         'aria-keyshortcuts': key,
         'data-key': `key:${key}`,
       });
+    };
+    if (isInAddress()) showInAddress({ kind: sitting.kind, note: sitting.current });
     head.hidden = sitting.files.length === 0 && !sitting.kind;
     fill(top, progress(sitting, filter));
     fill(keys, commands().map(keyButton));
@@ -197,15 +219,10 @@ export function reviewView(first: Context): View {
     return ending(sitting, shown, () => move(() => sitting.only('')), finish);
   }
 
+  offer(element, () => ({ ...RESERVED, ...Object.fromEntries(commands().map(([id, , run]) => [id, run])) }));
+
   return {
     element,
-    onKey(event) {
-      const run = commands().find(([key]) => key === (ALIASES[event.key] ?? event.key))?.[2];
-      // A key that is held down may move through the queue, but decides nothing.
-      if (!run || (event.repeat && !'bs'.includes(ALIASES[event.key] ?? event.key))) return;
-      event.preventDefault();
-      run();
-    },
     update(next) {
       context = next;
       void load();

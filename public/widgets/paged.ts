@@ -27,8 +27,14 @@ export function paged<T>(
     const more = button(
       label,
       () => {
+        const [hadFocus, place] = [more.matches(':focus'), list.children.length - 1];
         more.remove();
         grow(to, to + step);
+        const first = list.children[place];
+        if (hadFocus && first instanceof HTMLElement) {
+          if (first.tabIndex < 0) first.tabIndex = -1;
+          first.focus({ preventScroll: true });
+        }
         onGrow?.(to + step);
       },
       { class: 'more' },

@@ -5,6 +5,7 @@ import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { spliceText } from '../text/splice.js';
 import { foldText, oneLine } from '../text/words.js';
+import { literal } from './typos.js';
 
 export type Field = 'name' | 'description' | 'hook' | 'body';
 
@@ -47,7 +48,7 @@ function searchable(text: string): string {
 
 /** A phrase is found across a line break too. */
 function patternOf(term: string): RegExp {
-  return new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s+'), 'gi');
+  return new RegExp(literal(term).replaceAll(' ', '\\s+'), 'gi');
 }
 
 const foldedBody = memoise((note: Note) => searchable(bodyOf(note)));
@@ -82,8 +83,26 @@ const searchables = memoise((store: Store): Searchable[] => {
   ];
 });
 
-/** Gives the files of a store that hold every term. Terms match inside words too, which serves scripts without spaces. */
-export function searcher(terms: readonly string[]): (store: Store) => Match[] {
+function ofTypes(store: Store, types: readonly string[]): Searchable[] {
+  const all = searchables(store);
+  if (types.length === 0) return all;
+  return all.filter(({ note }) => note !== store.index && types.includes(foldText(note.type ?? 'none')));
+}
+
+/** The searched text of each file that holds every term. */
+export function* textsHolding(store: Store, terms: readonly string[], types: readonly string[]): Generator<string> {
+  const patterns = terms.map(patternOf);
+  for (const { folded } of ofTypes(store, types)) {
+    const texts = Object.values(folded);
+    if (patterns.every((pattern) => texts.some((text) => text.search(pattern) >= 0))) yield* texts;
+  }
+}
+
+/**
+ * Gives the files of a store that hold every term, or with no terms its notes.
+ * Terms match inside words too, which serves scripts without spaces.
+ */
+export function searcher(terms: readonly string[], types: readonly string[] = []): (store: Store) => Match[] {
   const patterns = terms.map(patternOf);
   const phrase = terms.length > 1 ? patternOf(terms.join(' ')) : null;
   const found = new Float64Array(FIELDS.length);
@@ -107,11 +126,14 @@ export function searcher(terms: readonly string[]): (store: Store) => Match[] {
     return { note: each.note, score, field, text: () => textOf(each, field) };
   }
   return (store) =>
-    terms.length === 0
-      ? []
-      : searchables(store)
-          .map(matchOf)
-          .filter((match) => match !== null);
+    ofTypes(store, types)
+      .map(terms.length > 0 ? matchOf : (each) => (each.note === store.index ? null : listed(each)))
+      .filter((match) => match !== null);
+}
+
+function listed(each: Searchable): Match {
+  const field = each.note.description ? 'description' : 'body';
+  return { note: each.note, score: 0, field, text: () => textOf(each, field) };
 }
 
 function textOf({ note, hook, body }: Searchable, field: Field): string {
