@@ -62,6 +62,7 @@ export function memoryListView(first: Context): View & { offers(): Offers } {
     const { memories, meter, id } = context.store;
     const types = groupBy(memories, (memory) => memory.type ?? UNTYPED);
     const reaches = groupBy(memories, (memory): string => memory.reach);
+    if (!Object.hasOwn(ORDERS, choices.order)) choices.order = 'index';
     if (!types.has(choices.type)) choices.type = '';
     if (!reaches.has(choices.reach)) choices.reach = '';
     const matching = (types.get(choices.type) ?? memories).filter(
@@ -248,7 +249,11 @@ export function memoryListView(first: Context): View & { offers(): Offers } {
       draw();
       showListChoices(choices);
       const at = openRow();
-      if (at >= 0 && revealed !== next.route.file) list.reveal(at);
+      if (revealed !== next.route.file) {
+        // Keys act on the row with the focus, so it must not stay behind on another note.
+        if (next.route.file && list.element.contains(document.activeElement)) focusRow(next.route.file);
+        else if (at >= 0) list.reveal(at);
+      }
       if (at >= 0) lastPlace = visible.findIndex(({ file }) => file === next.route.file);
       revealed = next.route.file;
     },

@@ -121,14 +121,14 @@ browserTest('a whole journey needs no mouse', async ({ page, open }) => {
 
 browserTest('Reload and Back return to the same place in the notes and in Review', async ({ page, open }) => {
   const { press, see, palette } = driving(page);
-  await open(['--root', orchard()], { hash: '#/store/pond/memory?reach=nowhere&order=name&file=reeds.md&edit=1' });
+  await open(['--root', orchard()], { hash: '#/store/pond/memory?reach=nowhere&order=oldest&file=reeds.md&edit=1' });
   await see('textarea:focus');
   await press('Escape');
   await see('.reader .prose', 'Cut in winter');
   await page.goBack();
   await page.reload();
   await see('textarea:focus');
-  assert.equal(await page.getByLabel('Order').inputValue(), 'name');
+  assert.equal(await page.getByLabel('Order').inputValue(), 'oldest');
 
   await palette('review');
   await see('.review-stage', 'Crested newts');
