@@ -6,14 +6,17 @@ import { folder, note } from '../support/sandbox.mjs';
 
 const NAMES = ['apples', 'bees', 'cider', 'ditch'];
 
+/** Old enough to come up in Review. */
+const lapsed = (name, body) => `---\nname: ${name}\ntype: project\nmodified: 2020-01-01\n---\n${body}\n`;
+
 function orchard() {
   const index = [...NAMES, 'gone'].map((name) => `- [${name}](${name}.md) — on ${name}\n`).join('');
   const notes = NAMES.map((name) => [`orchard/memory/${name}.md`, note(name, { body: `All about ${name}.` })]);
   return folder({
     'orchard/memory/MEMORY.md': index,
     ...Object.fromEntries(notes),
-    'pond/memory/newts.md': note('newts', { body: 'Crested newts breed here.' }),
-    'pond/memory/reeds.md': note('reeds', { body: 'Cut in winter.' }),
+    'pond/memory/newts.md': lapsed('newts', 'Crested newts breed here.'),
+    'pond/memory/reeds.md': lapsed('reeds', 'Cut in winter.'),
   });
 }
 
@@ -47,7 +50,9 @@ browserTest('a whole journey needs no mouse', async ({ page, open }) => {
   await press('Enter');
   await see('main:focus-within');
 
-  await press('s', 'j', 'ArrowDown', 'Enter');
+  await press('s', 'End');
+  if (await page.locator('.sidebar :focus', { hasText: 'pond' }).count()) await press('k');
+  await press('Enter');
   await see('.finding', 'gone.md');
   await press('j', 'ArrowDown');
   await see('.finding:focus', 'gone.md');

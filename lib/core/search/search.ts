@@ -93,8 +93,8 @@ function ofTypes(store: Store, types: readonly string[]): Searchable[] {
 export function* textsHolding(store: Store, terms: readonly string[], types: readonly string[]): Generator<string> {
   const patterns = terms.map(patternOf);
   for (const { folded } of ofTypes(store, types)) {
-    const texts = Object.values(folded);
-    if (patterns.every((pattern) => texts.some((text) => text.search(pattern) >= 0))) yield* texts;
+    if (!patterns.every((pattern) => FIELDS.some((field) => folded[field].search(pattern) >= 0))) continue;
+    for (const field of FIELDS) yield folded[field];
   }
 }
 

@@ -8,8 +8,9 @@ const LEAST_LETTERS = 4;
 /** From this length, the start of a longer word counts too. */
 const LEAST_FOR_STEM = 6;
 const LONGEST = 40;
+const MOST_PER_TEXT = 4;
 /** Roughly, since a pattern that repeats the exact class takes long to compile. */
-const LETTER = '[0-9a-z\\xc0-\\u1fff\\u2c00-\\u2dff\\u3040-\\ufdff\\u{10000}-\\u{1efff}\\u{20000}-\\u{3ffff}]';
+const LETTER = '[^\\0-/:-@[-`{-\\xbf\\u2000-\\u206f\\u3000-\\u303f\\ufeff-\\uff20]';
 const IS_LETTER = /[\p{L}\p{N}\p{M}]/u;
 const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
@@ -46,40 +47,28 @@ export interface NearWords {
 export function nearWords(term: string): NearWords {
   const letters = [...term].map(literal);
   const isSpaced = !UNSPACED.test(term);
+  const start = isSpaced ? `(?<!${LETTER})` : '';
   const end = isSpaced && letters.length < LEAST_FOR_STEM ? `(?!${LETTER})` : '';
-  const near = new RegExp(`^(?:${oneSlipFrom(letters)})${end}`, 'u');
-  // One slip leaves one side of the middle letter whole. That is far quicker to find, and says where to look.
+  const flags = /[\u{10000}-\u{10ffff}]/u.test(term) ? 'iu' : 'i';
+  const near = new RegExp(`${start}(?:${oneSlipFrom(letters)})${end}`, `g${flags}`);
+  // One slip leaves one side of the middle letter whole, which is far quicker to rule out.
   const middle = letters.length >> 1;
-  const sides = new RegExp(
-    `(${letters.slice(0, middle).join('')})|${letters.slice(middle + 1).join('')}`,
-    /[\u{10000}-\u{10ffff}]/u.test(term) ? 'giu' : 'gi',
-  );
+  const sides = new RegExp(`${letters.slice(0, middle).join('')}|${letters.slice(middle + 1).join('')}`, flags);
   const counts = new Map<string, { isWhole: boolean; times: number }>();
-
-  /** Gives where the word ends, or 0 if none starts here. */
-  function countAt(text: string, at: number): number {
-    if (at < 0 || (isSpaced && isLetterAt(text, at - 1))) return 0;
-    const word = near.exec(text.slice(at, at + term.length + 4).toLowerCase())?.[0];
-    if (!word) return 0;
-    const seen = counts.get(word) ?? { isWhole: false, times: 0 };
-    const isWhole = seen.isWhole || !isSpaced || !isLetterAt(text, at + word.length);
-    counts.set(word, { isWhole, times: seen.times + 1 });
-    return at + word.length;
-  }
 
   return {
     read(text) {
-      let holdsOne = false;
-      sides.lastIndex = 0;
-      for (let side = sides.exec(text); side; side = sides.exec(text)) {
-        const from = side[1] ? side.index : sides.lastIndex - term.length - 1;
-        const to = side[1] ? from : from + 2;
-        let wordEnd = 0;
-        for (let at = from; at <= to && wordEnd === 0; at++) wordEnd = countAt(text, at);
-        sides.lastIndex = Math.max(wordEnd, nextAfter(text, side.index));
-        holdsOne ||= wordEnd > 0;
+      if (!sides.test(text)) return false;
+      near.lastIndex = 0;
+      let found = 0;
+      for (let match = near.exec(text); match; match = ++found < MOST_PER_TEXT ? near.exec(text) : null) {
+        const word = match[0].toLowerCase();
+        const seen = counts.get(word) ?? { isWhole: false, times: 0 };
+        seen.isWhole ||= !isSpaced || !IS_LETTER.test(text.charAt(near.lastIndex));
+        seen.times++;
+        counts.set(word, seen);
       }
-      return holdsOne;
+      return found > 0;
     },
     best() {
       const ranked = [...counts].sort(
@@ -89,13 +78,4 @@ export function nearWords(term: string): NearWords {
       return ranked[0]?.[0] ?? null;
     },
   };
-}
-
-function nextAfter(text: string, at: number): number {
-  return at + ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
-}
-
-function isLetterAt(text: string, at: number): boolean {
-  const lower = text.charCodeAt(at) | 0x20;
-  return (lower >= 0x61 && lower <= 0x7a) || (lower !== 0x20 && IS_LETTER.test(text.charAt(at)));
 }
