@@ -2,16 +2,23 @@ import type { Context, View } from '../context.js';
 import { fill, h } from '../dom.js';
 import { memoryHref } from '../route.js';
 import { checkpointsView } from './checkpoints.js';
+import { graphView } from './graph.js';
 import { notesView } from './notes.js';
 import { reviewView } from './review.js';
 
-const PARTS = [
+interface Part {
+  readonly name: string | null;
+  readonly title: string;
+  /** `lastOpen` gives the file that was last in the reader. */
+  create(context: Context, lastOpen: () => string | null): View;
+}
+
+const PARTS: readonly [Part, ...Part[]] = [
   { name: null, title: 'Notes', create: notesView },
+  { name: 'graph', title: 'Graph', create: graphView },
   { name: 'review', title: 'Review', create: reviewView },
   { name: 'changes', title: 'Changes', create: checkpointsView },
-] as const;
-
-type Part = (typeof PARTS)[number];
+];
 
 /** A part is made when it is first opened and then only hidden, so that it is found as it was left. */
 export function memoryView(): View {
@@ -19,11 +26,13 @@ export function memoryView(): View {
   const element = h('div', { class: 'store' }, h('div', { class: 'segment-bar' }, nav));
   const made = new Map<Part, View>();
   let shown: View | undefined;
+  let lastOpen: string | null = null;
   return {
     element,
     onKey: (event) => shown?.onKey?.(event),
     update(context: Context) {
       const current = PARTS.find(({ name }) => name === context.route.segment) ?? PARTS[0];
+      lastOpen = context.route.file ?? lastOpen;
       const link = (part: Part): HTMLElement =>
         h(
           'a',
@@ -35,7 +44,7 @@ export function memoryView(): View {
           part.title,
         );
       fill(nav, PARTS.map(link));
-      shown = made.get(current) ?? current.create(context);
+      shown = made.get(current) ?? current.create(context, () => lastOpen);
       if (!made.has(current)) element.append(shown.element);
       made.set(current, shown);
       for (const other of made.values()) other.element.hidden = other !== shown;
