@@ -17,8 +17,8 @@ export function onScreen({ x, y }: Point, camera: Camera): Point {
 }
 
 /** Dots grow more slowly than the room between them, which is what makes room for labels. */
-export function radiusOf({ radius }: Dot, { scale }: Camera): number {
-  return Math.max(1.2, radius * Math.min(1.5, scale ** 0.55));
+export function radiusOf({ radius, node }: Dot, { scale }: Camera): number {
+  return Math.max(node.role === 'note' ? 1.2 : 2.2, radius * Math.min(1.5, scale ** 0.55));
 }
 
 export function isWithin({ x, y }: Point, { width, height }: Size, margin: number): boolean {
@@ -31,7 +31,7 @@ export function fitted(points: Iterable<Point>, { width, height }: Size): Camera
     [left, right] = [Math.min(left, x), Math.max(right, x)];
     [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
   }
-  const across = (width - Math.min(220, width * 0.2)) / (right - left || 1);
+  const across = (width - Math.min(200, width * 0.2)) / (right - left || 1);
   const scale = Math.max(MIN_SCALE, Math.min(MAX_FIT, across, (height - 64) / (bottom - top || 1)));
   return { scale, x: (width - (left + right) * scale) / 2, y: (height - (top + bottom) * scale) / 2 };
 }

@@ -88,8 +88,8 @@ export function createExplorer(store: string, lastOpen: () => string | null): Ex
   const element = h(
     'div',
     { class: 'graph-explorer' },
-    h('div', { class: 'graph-tools' }, modes, depth, indexChoice, finder),
-    h('div', { class: 'graph-frame' }, zooming, stage.element, progress, voice),
+    h('div', { class: 'graph-tools' }, modes, depth, indexChoice, finder, zooming),
+    h('div', { class: 'graph-frame' }, stage.element, progress, voice),
     h('div', { class: 'graph-foot' }, key, h('p', { id: 'graph-keys' }, keys)),
     panel,
   );
@@ -106,7 +106,14 @@ export function createExplorer(store: string, lastOpen: () => string | null): Ex
     summaries = new Map(memories.map((memory) => [memory.file, memory]));
     const facts = data.files.map((file) => {
       const memory = summaries.get(file);
-      return memory && { title: titleOf(memory), type: memory.type, isHub: memory.isHub, isOrphan: memory.reach === 'orphan' };
+      return (
+        memory && {
+          title: titleOf(memory),
+          type: memory.type,
+          isHub: memory.isHub,
+          isOrphan: memory.reach === 'orphan',
+        }
+      );
     });
     const content = JSON.stringify([data, facts]);
     if (content === drawn.content) return false;

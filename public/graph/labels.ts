@@ -68,7 +68,8 @@ function ground(size: Size) {
   return {
     take(x: number, y: number, width: number, height: number): void {
       const end = Math.min(columns, cell(x + width) + 1);
-      for (let row = cell(y); row <= cell(y + height); row++) cells.fill(1, row * columns + cell(x), row * columns + end);
+      for (let row = cell(y); row <= cell(y + height); row++)
+        cells.fill(1, row * columns + cell(x), row * columns + end);
     },
     isFree(x: number, y: number, width: number, height: number): boolean {
       if (x < 0 || y < 0 || x + width > size.width || y + height > size.height) return false;

@@ -72,7 +72,7 @@ export function startLayout(scene: Scene, pinned: ReadonlySet<Dot>, watcher: Wat
 function jobFor({ dots, edges, centre }: Scene, pinned: ReadonlySet<Dot>): Job {
   const numbers = new Map([...dots.values()].map((dot, i) => [dot, i]));
   // The index points at nearly everything, so its pull would only flatten the shape that the links make.
-  const pulling = edges.filter(({ kind, from }) => kind !== 'index' || from === centre);
+  const pulling = edges.filter(({ kind, from, to }) => kind !== 'index' || from === centre || to === centre);
   const counts = new Map<Dot, number>();
   for (const { from, to } of pulling) for (const dot of [from, to]) counts.set(dot, (counts.get(dot) ?? 0) + 1);
   const spring = ({ from, to, kind }: Edge): Spring => {
@@ -81,7 +81,7 @@ function jobFor({ dots, edges, centre }: Scene, pinned: ReadonlySet<Dot>): Job {
       source: numbers.get(from) ?? 0,
       target: numbers.get(to) ?? 0,
       distance: (kind === 'dead' ? 20 : 36) + 9 * Math.sqrt(Math.max(...ends)),
-      strength: (kind === 'index' ? 0.2 : 0.8) / Math.min(...ends),
+      strength: (kind === 'index' ? 0.4 : 0.8) / Math.min(...ends),
     };
   };
   const middle = centre ?? [...dots.values()].find(({ node }) => node.role === 'index');

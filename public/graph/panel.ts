@@ -37,9 +37,19 @@ export function legend({ dots }: Scene): Child {
   const item = (mark: HTMLElement, label: string, { length }: readonly GraphNode[]): Child =>
     length > 0 && h('li', null, mark, label, label !== 'index' && h('span', { class: 'figure' }, formatNumber(length)));
   return [
-    [...NOTE_TYPES, 'other'].map((type) => item(swatch('note', type), type, notes.filter((node) => node.type === type))),
+    [...NOTE_TYPES, 'other'].map((type) =>
+      item(
+        swatch('note', type),
+        type,
+        notes.filter((node) => node.type === type),
+      ),
+    ),
     (['index', 'hub', 'orphan', 'dead'] as const).map((role) =>
-      item(swatch(role, 'other'), ROLES[role], nodes.filter((node) => node.role === role)),
+      item(
+        swatch(role, 'other'),
+        ROLES[role],
+        nodes.filter((node) => node.role === role),
+      ),
     ),
   ];
 }

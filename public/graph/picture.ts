@@ -43,9 +43,11 @@ export function createPicture(element: HTMLElement): Picture {
     invalidate,
     setScene(next, showsIndex) {
       scene = next;
-      const rank = ({ node }: Dot): number => degreeOf(node) + (node.isList ? 1000 : node.role === 'note' ? 0 : 2);
+      const rank = ({ node }: Dot): number => degreeOf(node) + (node.isList ? 1000 : node.role === 'orphan' ? 2 : 0);
       ranked = [...scene.dots.values()].sort((a, b) => rank(b) - rank(a));
-      edges = scene.edges.filter(({ kind, from }) => showsIndex || kind !== 'index' || from === scene.centre);
+      edges = scene.edges.filter(
+        ({ kind, from, to }) => showsIndex || kind !== 'index' || from === scene.centre || to === scene.centre,
+      );
       invalidate();
     },
     paint(camera, size, lit) {

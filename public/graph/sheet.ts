@@ -76,7 +76,12 @@ export function createSheet(): Sheet {
         pen.arc(x, y, radiusOf(lead, camera) * (lead.node.role === 'note' ? 1 : 1.4) + 3, 0, 2 * Math.PI);
         pen.stroke();
       }
-      Object.assign(pen, { strokeStyle: palette('surface'), lineWidth: 3.5, lineJoin: 'round', textBaseline: 'middle' });
+      Object.assign(pen, {
+        strokeStyle: palette('surface'),
+        lineWidth: 3.5,
+        lineJoin: 'round',
+        textBaseline: 'middle',
+      });
       for (const { dot, text, x, y } of placeLabels(dots, lead, camera, size, widthOf)) {
         setFont(dot === lead);
         pen.fillStyle = palette(dot.node.role === 'dead' ? 'error' : 'text');
@@ -94,7 +99,7 @@ function drawEdges(pen: Pen, edges: readonly Edge[], { camera, size, palette }: 
   for (const [kind, group] of groupBy(shown, (edge) => edge.kind)) {
     const weight = isLit ? 0.9 : { link: 0.5, hub: 0.35, index: 0.16, dead: 0.7 }[kind];
     const crowding = Math.min(1, Math.sqrt((isLit ? 30 : 150) / (kind === 'dead' ? group : shown).length));
-    pen.globalAlpha = Math.max(0.035, weight * crowding);
+    pen.globalAlpha = Math.max(0.03, weight * crowding * (shown.length > 1500 && kind !== 'dead' ? 0.7 : 1));
     pen.strokeStyle = palette(kind === 'dead' ? 'error' : isLit ? 'accent' : 'muted');
     // Lines of one device pixel are many times quicker to draw.
     pen.lineWidth = shown.length > 1500 ? 1 / devicePixelRatio : 1;
@@ -111,10 +116,11 @@ function drawEdges(pen: Pen, edges: readonly Edge[], { camera, size, palette }: 
   pen.setLineDash([]);
 }
 
-/** From the last to the first, so that what matters most lies on top. */
+/** From the last to the first and plain notes before the rest, so that what matters most lies on top. */
 function drawDots(pen: Pen, dots: readonly Dot[], { camera, palette }: Frame): void {
   let colour = '';
-  for (const dot of dots.toReversed()) {
+  const isPlain = ({ node }: Dot): boolean => node.role === 'note';
+  for (const dot of [...dots.filter((each) => !isPlain(each)), ...dots.filter(isPlain)].reverse()) {
     const { role, type } = dot.node;
     const [at, radius] = [onScreen(dot, camera), radiusOf(dot, camera)];
     const wanted = palette(role === 'index' ? 'text' : `graph-${type}`);

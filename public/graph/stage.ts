@@ -26,7 +26,14 @@ export interface Stage {
 
 export const ZOOM_STEP = 1.4;
 const PAN_STEP = 80;
-const STEPS: Readonly<Record<string, number>> = { j: 1, ArrowDown: 1, ArrowRight: 1, k: -1, ArrowUp: -1, ArrowLeft: -1 };
+const STEPS: Readonly<Record<string, number>> = {
+  j: 1,
+  ArrowDown: 1,
+  ArrowRight: 1,
+  k: -1,
+  ArrowUp: -1,
+  ArrowLeft: -1,
+};
 const PANS: Readonly<Record<string, readonly [number, number]>> = {
   ArrowLeft: [PAN_STEP, 0],
   ArrowRight: [-PAN_STEP, 0],
@@ -36,7 +43,12 @@ const PANS: Readonly<Record<string, readonly [number, number]>> = {
 
 /** The drawing and everything that is done to it by pointer or key. */
 export function createStage(on: Listener): Stage {
-  const element = h('div', { class: 'graph-stage', tabindex: 0, role: 'application', 'aria-label': 'Graph of the notes' });
+  const element = h('div', {
+    class: 'graph-stage',
+    tabindex: 0,
+    role: 'application',
+    'aria-label': 'Graph of the notes',
+  });
   const picture = createPicture(element);
   let scene: Scene = { dots: new Map(), edges: [], centre: null };
   let size = { width: 0, height: 0 };
@@ -105,7 +117,8 @@ export function createStage(on: Listener): Stage {
   function actionFor({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
     const [pan, step, dots] = [PANS[key], STEPS[key], [...scene.dots.values()]];
     if (pan && shiftKey) return () => move(panned(camera, ...pan));
-    if (step) return () => choose(dots.at(chosen ? (dots.indexOf(chosen) + step) % dots.length : Math.min(0, step)) ?? null);
+    if (step)
+      return () => choose(dots.at(chosen ? (dots.indexOf(chosen) + step) % dots.length : Math.min(0, step)) ?? null);
     const node = (chosen ?? scene.centre)?.node;
     return {
       Home: () => choose(dots[0] ?? null),

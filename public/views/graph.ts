@@ -1,5 +1,5 @@
-import type { GraphData } from '../../lib/core/graph/data.js';
 import { messageOf } from '../../lib/core/errors.js';
+import type { GraphData } from '../../lib/core/graph/data.js';
 import { call, storePath } from '../api.js';
 import type { Context, View } from '../context.js';
 import { button, fill, h } from '../dom.js';
@@ -25,7 +25,8 @@ export function graphView(_first: Context, lastOpen: () => string | null): View 
       if (mine !== turn) return;
       loaded = { store, data };
       if (data.files.length === 0) {
-        const advice = 'This store has no index and no memories. Links between notes appear here as Claude writes them.';
+        const advice =
+          'This store has no index and no memories. Links between notes appear here as Claude writes them.';
         fill(element, emptyState('Nothing to draw', h('p', null, advice)));
       } else {
         explorer ??= createExplorer(store.id, lastOpen);

@@ -86,7 +86,8 @@ export function keepPlaces(scene: Scene, earlier: Scene): Set<Dot> {
     const near = neighboursOf(dot.node).find((node) => node.role !== 'index' && earlier.dots.has(node.key));
     const beside = near && earlier.dots.get(near.key);
     const angle = ++added * GOLDEN * 2 * Math.PI;
-    if (beside) Object.assign(dot, { x: beside.x + SPACING * Math.cos(angle), y: beside.y + SPACING * Math.sin(angle) });
+    if (beside)
+      Object.assign(dot, { x: beside.x + SPACING * Math.cos(angle), y: beside.y + SPACING * Math.sin(angle) });
   }
   return kept;
 }
