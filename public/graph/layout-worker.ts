@@ -30,6 +30,7 @@ export interface Slice {
 }
 
 const MANY = 1000;
+const SLICE_MS = 200;
 
 let simulation: Force.Simulation<Body, undefined> | undefined;
 
@@ -59,7 +60,7 @@ addEventListener('message', ({ data }: MessageEvent<Job | null>) => {
   if (data) simulation = simulate(data);
   if (!simulation) return;
   const bodies = simulation.nodes();
-  const until = performance.now() + (bodies.length > MANY ? 500 : 200);
+  const until = performance.now() + SLICE_MS;
   let isSettled = false;
   while (!isSettled && performance.now() < until) isSettled = simulation.tick().alpha() < simulation.alphaMin();
   const places = new Float32Array(bodies.flatMap(({ x = 0, y = 0 }) => [x, y]));

@@ -14,7 +14,7 @@ interface Watcher {
 }
 
 const GLIDE_MS = 320;
-/** With more dots than this a frame costs too much to glide. */
+/** With more dots than this a frame would hold up input, so they move once, at the end. */
 const MAX_GLIDING = 600;
 
 /** Moves the scene's dots, but for the `pinned`, to where the forces leave them. */
@@ -33,12 +33,12 @@ export function startLayout(scene: Scene, pinned: ReadonlySet<Dot>, watcher: Wat
     watcher.onSettle();
   };
   worker.onmessage = ({ data: { places, isSettled } }: MessageEvent<Slice>) => {
-    const isCalm = matchMedia('(prefers-reduced-motion: reduce)').matches;
+    const isCalm = dots.length > MAX_GLIDING || matchMedia('(prefers-reduced-motion: reduce)').matches;
     if (isCalm && !isSettled) return ask();
     const began = performance.now();
     let done = 0;
     const glide = (): void => {
-      const time = isCalm || dots.length > MAX_GLIDING ? 1 : Math.min(1, (performance.now() - began) / GLIDE_MS);
+      const time = isCalm ? 1 : Math.min(1, (performance.now() - began) / GLIDE_MS);
       const eased = 1 - (1 - time) ** 3;
       const share = time === 1 ? 1 : (eased - done) / (1 - done);
       done = eased;

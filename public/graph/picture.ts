@@ -1,7 +1,7 @@
 import { degreeOf } from '../../lib/core/graph/network.js';
 import type { Dot, Edge, Scene } from '../../lib/core/graph/scene.js';
-import type { Camera, Size } from './camera.js';
-import { createSheet, readPalette } from './sheet.js';
+import { type Camera, isWithin, onScreen, type Size } from './camera.js';
+import { createSheet, readPalette, type Sheet } from './sheet.js';
 
 export interface Picture {
   setScene(scene: Scene, showsIndex: boolean): void;
@@ -11,8 +11,9 @@ export interface Picture {
   paint(camera: Camera, size: Size, lit: Dot | null): void;
 }
 
-/** More lines than this are slid along as they are while the camera moves, and drawn again when it rests. */
+/** A sheet with more than this is slid along as it is while the camera moves, and drawn again when it rests. */
 const MANY_EDGES = 800;
+const MANY_DOTS = 1500;
 const REST_MS = 160;
 
 /** Three sheets, for lines, dots and what is lit, so that neither hovering nor panning draws everything. */
@@ -23,20 +24,14 @@ export function createPicture(element: HTMLElement): Picture {
   let ranked: Dot[] = [];
   let edges: readonly Edge[] = [];
   let palette = readPalette(element);
-  let linesAt: Camera | null = null;
-  let marksAt: Camera | null = null;
+  const drawnAt = new Map<Sheet, Camera>();
+  let paintedAt: Camera | null = null;
   let rest = 0;
 
   function invalidate(): void {
     clearTimeout(rest);
-    [linesAt, marksAt, palette] = [null, null, readPalette(element)];
-  }
-
-  function paintLines(camera: Camera, size: Size): void {
-    lines.canvas.style.transform = '';
-    lines.clear(size);
-    lines.edges(edges, { camera, size, palette }, false);
-    linesAt = camera;
+    drawnAt.clear();
+    [paintedAt, palette] = [null, readPalette(element)];
   }
 
   return {
@@ -52,17 +47,29 @@ export function createPicture(element: HTMLElement): Picture {
     },
     paint(camera, size, lit) {
       const frame = { camera, size, palette };
-      if (camera !== marksAt) {
+      if (camera !== paintedAt) {
         clearTimeout(rest);
-        if (linesAt && edges.length > MANY_EDGES) {
-          const scale = camera.scale / linesAt.scale;
-          const [x, y] = [camera.x - linesAt.x * scale, camera.y - linesAt.y * scale];
-          lines.canvas.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
-          rest = setTimeout(() => paintLines(camera, size), REST_MS);
-        } else paintLines(camera, size);
-        marks.clear(size);
-        marks.dots(ranked, scene.centre, frame);
-        marksAt = camera;
+        const slid: (() => void)[] = [];
+        const draw = (sheet: Sheet, isSlow: boolean, content: () => void): void => {
+          const afresh = (): void => {
+            sheet.canvas.style.transform = '';
+            sheet.clear(size);
+            content();
+            drawnAt.set(sheet, camera);
+          };
+          const before = drawnAt.get(sheet);
+          if (before && isSlow) {
+            sheet.canvas.style.transform = transformBetween(before, camera);
+            slid.push(afresh);
+          } else afresh();
+        };
+        const inSight = ranked.filter((dot) => isWithin(onScreen(dot, camera), size, -8));
+        draw(lines, edges.length > MANY_EDGES, () => lines.edges(edges, frame, false));
+        draw(marks, inSight.length > MANY_DOTS, () => marks.dots(inSight, scene.centre, frame));
+        rest = setTimeout(() => {
+          for (const afresh of slid) afresh();
+        }, REST_MS);
+        paintedAt = camera;
       }
       element.classList.toggle('dimmed', lit !== null);
       light.canvas.hidden = lit === null;
@@ -78,4 +85,9 @@ export function createPicture(element: HTMLElement): Picture {
       );
     },
   };
+}
+
+function transformBetween(from: Camera, to: Camera): string {
+  const scale = to.scale / from.scale;
+  return `translate(${to.x - from.x * scale}px, ${to.y - from.y * scale}px) scale(${scale})`;
 }

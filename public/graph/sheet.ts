@@ -14,7 +14,7 @@ export interface Frame {
   readonly palette: Palette;
 }
 
-/** One transparent canvas. Each drawing method replaces nothing: `clear` comes first. */
+/** One transparent canvas. Drawing adds to what is there, so `clear` comes first. */
 export interface Sheet {
   readonly canvas: HTMLCanvasElement;
   clear(size: Size): void;
@@ -24,6 +24,8 @@ export interface Sheet {
 }
 
 type Pen = CanvasRenderingContext2D;
+
+const MANY_EDGES = 1500;
 
 export function readPalette(within: HTMLElement): Palette {
   const known = new Map<string, string>();
@@ -82,8 +84,10 @@ export function createSheet(): Sheet {
         lineJoin: 'round',
         textBaseline: 'middle',
       });
-      for (const { dot, text, x, y } of placeLabels(dots, lead, camera, size, widthOf)) {
-        setFont(dot === lead);
+      const labels = placeLabels(dots, lead, camera, size, widthOf);
+      for (const [i, { dot, text, x, y }] of labels.entries()) {
+        // Only the first can be the lead, and setting a font is slow.
+        if (i < 2) setFont(dot === lead);
         pen.fillStyle = palette(dot.node.role === 'dead' ? 'error' : 'text');
         pen.strokeText(text, x, y);
         pen.fillText(text, x, y);
@@ -95,14 +99,15 @@ export function createSheet(): Sheet {
 function drawEdges(pen: Pen, edges: readonly Edge[], { camera, size, palette }: Frame, isLit: boolean): void {
   const isNear = (dot: Dot): boolean => isWithin(onScreen(dot, camera), size, -60);
   // In a large scene, lines that only pass through the screen would bury those that belong to it.
-  const shown = edges.length > 1500 ? edges.filter(({ from, to }) => isNear(from) || isNear(to)) : edges;
+  const shown = edges.length > MANY_EDGES ? edges.filter(({ from, to }) => isNear(from) || isNear(to)) : edges;
+  const isMany = shown.length > MANY_EDGES;
   for (const [kind, group] of groupBy(shown, (edge) => edge.kind)) {
     const weight = isLit ? 0.9 : { link: 0.5, hub: 0.35, index: 0.16, dead: 0.7 }[kind];
     const crowding = Math.min(1, Math.sqrt((isLit ? 30 : 150) / (kind === 'dead' ? group : shown).length));
-    pen.globalAlpha = Math.max(0.03, weight * crowding * (shown.length > 1500 && kind !== 'dead' ? 0.7 : 1));
+    pen.globalAlpha = Math.max(0.03, weight * crowding * (isMany && kind !== 'dead' ? 0.7 : 1));
     pen.strokeStyle = palette(kind === 'dead' ? 'error' : isLit ? 'accent' : 'muted');
     // Lines of one device pixel are many times quicker to draw.
-    pen.lineWidth = shown.length > 1500 ? 1 / devicePixelRatio : 1;
+    pen.lineWidth = isMany ? 1 / devicePixelRatio : 1;
     pen.setLineDash(kind === 'dead' ? [3, 3] : []);
     for (const { from, to } of group) {
       const [start, end] = [onScreen(from, camera), onScreen(to, camera)];

@@ -97,9 +97,7 @@ browserTest(
     await page.keyboard.press('Enter');
     await panel.getByText('No note has this name.').waitFor();
     await page.getByLabel('Depth').selectOption('1');
-    await page.waitForFunction(() =>
-      /\b1$/.test(document.querySelector('.graph-legend li').textContent.replace(/\D+/, ' ')),
-    );
+    await page.locator('.graph-legend').getByText('index').waitFor({ state: 'detached' });
     await picture();
     // With two dots, the middle of the screen is halfway between them, so a spiral from there finds one.
     const box = await stage.boundingBox();
