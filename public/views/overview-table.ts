@@ -1,5 +1,7 @@
 import { count, formatNumber } from '../../lib/core/text/words.js';
-import { button, fill, h, isTyping, select } from '../dom.js';
+import { focusIsIn, shownIn, stepping } from '../commands/focus.js';
+import { offer } from '../commands/offers.js';
+import { button, fill, h, select } from '../dom.js';
 import {
   arrange,
   type Choices,
@@ -15,7 +17,6 @@ import { cellsOf } from './overview-row.js';
 
 const FIRST_PAGE = 20;
 const NEXT_PAGE = 200;
-const STEPS: Readonly<Record<string, number>> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
 const COLUMNS: readonly (readonly [Order, string])[] = [
   ['name', 'Store'],
@@ -54,7 +55,7 @@ export function storeTable(status: HTMLElement): StoreTable {
     onkeydown: (event) => {
       if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
       event.preventDefault();
-      step(1);
+      showFrom(0);
     },
   });
   const show = select(options(FILTERS), choices.show, {
@@ -149,20 +150,9 @@ export function storeTable(status: HTMLElement): StoreTable {
     row?.scrollIntoView({ block: 'nearest' });
   }
 
-  function step(by: number): void {
-    const at = [...body.children].findIndex((row) => row.contains(document.activeElement));
-    showFrom(at < 0 ? 0 : at + by);
-  }
-
-  addEventListener('keydown', (event) => {
-    const by = STEPS[event.key];
-    const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTyping(event);
-    if (!by || isTaken || !element.isConnected || document.querySelector('dialog[open]')) return;
-    // Under the table, the arrows go on scrolling the page.
-    if (event.key.startsWith('Arrow') && document.activeElement?.closest('.beyond, .lessons')) return;
-    event.preventDefault();
-    step(by);
-  });
+  // Under the table, the keys go through the findings as on any page.
+  const stops = (): HTMLElement[] => shownIn(element, 'tbody a, .more');
+  offer(element, () => (focusIsIn('.beyond, .beyond *, .lessons *') ? {} : stepping(stops, () => true)));
 
   function followAddress(): boolean {
     const before = JSON.stringify(choices);

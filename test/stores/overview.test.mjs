@@ -66,7 +66,7 @@ browserTest(
     await buttonNamed(page, 'Move store: site').waitFor();
     const before = await names();
     assert.deepEqual([before[0], before[3]], ['shop', 'blog']);
-    for (const key of ['j', 'j', 'ArrowDown', 'j', 'j', 'k', 'ArrowDown']) await page.keyboard.press(key);
+    for (const key of ['j', 'j', 'ArrowDown', 'j', 'k', 'ArrowDown']) await page.keyboard.press(key);
     assert.equal(await focused(), 'blog');
 
     writeFiles(blog.dir, { 'MEMORY.md': '- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n', 'new.md': note('new') });
