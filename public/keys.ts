@@ -28,9 +28,11 @@ export function listenForKeys(screen: () => Screen): void {
     { ...generalOffers(screen()), help: openHelp, palette: () => openPalette(screen(), offers()) },
   ];
 
-  addEventListener('keydown', (event) => {
+  document.addEventListener('keydown', (event) => {
     const key = keyName(event);
-    if (!key || event.defaultPrevented || event.isComposing || isSwitchedOff(key)) return;
+    if (!key || event.defaultPrevented || event.isComposing) return;
+    // Nor may anything that listens on the window hear it.
+    if (isSwitchedOff(key)) return event.stopPropagation();
     if (document.querySelector('dialog[open], :popover-open') || (isTyping(event) && !WHILE_TYPING.includes(key)))
       return;
     if (!isTyping(event) && !key.startsWith('Mod+')) screen().view?.onKey?.(event);

@@ -7,7 +7,7 @@ import { parseQuery, type Query, storesCalled } from '../core/search/query.js';
 import { type Match, searcher, textsHolding } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
 import { type Correction, mayBeTypo, nearWords } from '../core/search/typos.js';
-import type { Survey, Workspace } from './workspace.js';
+import type { OpenStore, Survey, Workspace } from './workspace.js';
 
 /** More unknown words than this are not slips. */
 const MAX_CORRECTIONS = 3;
@@ -25,30 +25,18 @@ export async function search(
   const stores = named.length > 0 ? [...new Set(named.flat())] : survey.stores;
   const isEmpty = query.terms.length + query.types.length + named.length === 0;
   const opened = isEmpty ? [] : await workspace.openAll({ ...survey, stores });
-  const matching = (terms: readonly string[]) => {
-    const find = searcher(terms, query.types);
-    return opened.flatMap(({ store, location }) => matchesIn(store, find).map((match) => ({ match, location })));
-  };
+  const best = (terms: readonly string[]): Ranking => rank(opened, searcher(terms, query.types), offset + limit);
 
-  let { terms } = query;
-  let matches = matching(terms);
+  const exact = best(query.terms);
   const corrections =
-    matches.length > 0
+    exact.total > 0
       ? []
       : await correct(
           opened.map(({ store }) => store),
           query,
         );
-  if (corrections.length > 0) {
-    terms = terms.map((term) => corrections.find(({ typed }) => typed === term)?.used ?? term);
-    matches = matching(terms);
-  }
-  matches.sort(
-    (a, b) =>
-      b.match.score - a.match.score ||
-      compareText(a.location.id, b.location.id) ||
-      compareText(a.match.note.file, b.match.note.file),
-  );
+  const terms = query.terms.map((term) => corrections.find(({ typed }) => typed === term)?.used ?? term);
+  const { matches, total } = corrections.length > 0 ? best(terms) : exact;
   const results = matches.slice(offset, offset + limit).map(({ match, location }) => ({
     store: location.id,
     storeName: location.name,
@@ -59,11 +47,41 @@ export async function search(
   }));
   return {
     results,
-    total: matches.length,
-    next: offset + limit < matches.length ? offset + limit : null,
+    total,
+    next: offset + limit < total ? offset + limit : null,
     corrections,
     unknownStores: query.stores.filter((_, i) => named[i]?.length === 0),
   };
+}
+
+interface Ranking {
+  readonly matches: { readonly match: Match; readonly location: OpenStore['location'] }[];
+  readonly total: number;
+}
+
+/** Keeps only the best as it goes: a common word matches every note, and holding them all swells the heap. */
+function rank(opened: readonly OpenStore[], find: (store: Store) => Match[], wanted: number): Ranking {
+  const matches: Ranking['matches'] = [];
+  let total = 0;
+  let least = 0;
+  const prune = (): void => {
+    matches.sort(
+      (a, b) =>
+        b.match.score - a.match.score ||
+        compareText(a.location.id, b.location.id) ||
+        compareText(a.match.note.file, b.match.note.file),
+    );
+    matches.splice(wanted);
+    least = matches[wanted - 1]?.match.score ?? 0;
+  };
+  for (const { store, location } of opened) {
+    for (const match of matchesIn(store, find)) {
+      total++;
+      if (match.score >= least && matches.push({ match, location }) > 4 * wanted) prune();
+    }
+  }
+  prune();
+  return { matches, total };
 }
 
 /** For each word that nothing holds, the nearest in the notes that hold the others. None unless all are mended. */

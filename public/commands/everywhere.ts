@@ -50,7 +50,8 @@ export function generalOffers({ list, context }: Screen): Offers {
   const canTidy = !!context && (context.store.indexState === 'present' || context.store.memoryCount > 0);
   return {
     ...stepping(
-      () => shownIn(document, PAGE_STOPS),
+      () =>
+        shownIn(document, PAGE_STOPS).filter((stop) => (stop.closest('tr')?.querySelector('a[href]') ?? stop) === stop),
       () => focusIsIn(PAGE_STOPS),
     ),
     back: () => (focusIsIn('input, select, textarea') ? focusPage() : false),

@@ -1,6 +1,7 @@
 import { isShown, type Offers } from './offers.js';
 
 const LANDINGS = ['.editor textarea', '.row.open > a', '.memory:not(.reading) .index-row', '.reader', '.page'];
+const SCROLL_STEP = 80;
 
 export function shownIn(parent: ParentNode, selector: string): HTMLElement[] {
   return [...parent.querySelectorAll<HTMLElement>(selector)].filter(isShown);
@@ -47,19 +48,24 @@ export function keepFocus(): void {
 
 /** j, k and the rest over the elements that `stops` gives. Keys that also scroll count only if `takesArrows`. */
 export function stepping(stops: () => HTMLElement[], takesArrows: () => boolean): Offers {
-  const move = (choose: (all: HTMLElement[], active: Element) => HTMLElement | undefined) => (key?: string) => {
-    if (key?.length !== 1 && !takesArrows()) return false;
-    const target = choose(stops(), document.activeElement ?? document.body);
-    target?.focus({ preventScroll: true });
-    target?.scrollIntoView({ block: 'nearest' });
-    return target !== undefined;
-  };
+  const move =
+    (way: 1 | -1, choose: (all: HTMLElement[], active: Element) => HTMLElement | undefined) => (key?: string) => {
+      if (key?.length !== 1 && !takesArrows()) return false;
+      const target = choose(stops(), document.activeElement ?? document.body);
+      target?.focus({ preventScroll: true });
+      target?.scrollIntoView({ block: 'nearest' });
+      // Past the last stop there may be more to read.
+      if (!target) document.activeElement?.closest('.page')?.scrollBy(0, way * SCROLL_STEP);
+      return true;
+    };
   const lies = (stop: Element, side: number, active: Element): boolean =>
     (active.compareDocumentPosition(stop) & side) !== 0 && !stop.contains(active);
   return {
-    next: move((all, active) => all.find((stop) => lies(stop, Node.DOCUMENT_POSITION_FOLLOWING, active))),
-    previous: move((all, active) => all.reverse().find((stop) => lies(stop, Node.DOCUMENT_POSITION_PRECEDING, active))),
-    first: move((all) => all[0]),
-    last: move((all) => all.at(-1)),
+    next: move(1, (all, active) => all.find((stop) => lies(stop, Node.DOCUMENT_POSITION_FOLLOWING, active))),
+    previous: move(-1, (all, active) =>
+      all.reverse().find((stop) => lies(stop, Node.DOCUMENT_POSITION_PRECEDING, active)),
+    ),
+    first: move(-1, (all) => all[0]),
+    last: move(1, (all) => all.at(-1)),
   };
 }

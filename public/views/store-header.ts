@@ -6,6 +6,7 @@ import { count } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
 import { openMigrate } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
+import { openHelp } from '../dialogs/help.js';
 import { openHistory } from '../dialogs/history.js';
 import { forgetPath, openRememberPath } from '../dialogs/remember-path.js';
 import { button, type Child, classes, h } from '../dom.js';
@@ -99,6 +100,7 @@ function menu(context: Context): Child {
       { id: 'store-menu', class: 'menu', popover: true },
       store.project.canRemember && item('Remember path…', () => openRememberPath(context), app.readOnly),
       store.project.pathSource === 'remembered' && item('Forget path', () => forgetPath(context), app.readOnly),
+      item('Keyboard shortcuts', openHelp, false),
       item('Move or merge this store…', () => openMigrate(context), isEmpty),
       item('Delete all memory…', () => openChange(context, { kind: 'delete-all' }), isEmpty, 'error'),
     ),

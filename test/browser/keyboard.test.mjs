@@ -50,9 +50,7 @@ browserTest('a whole journey needs no mouse', async ({ page, open }) => {
   await press('Enter');
   await see('main:focus-within');
 
-  await press('s', 'End');
-  if (await page.locator('.sidebar :focus', { hasText: 'pond' }).count()) await press('k');
-  await press('Enter');
+  await press('s', 'j', 'ArrowDown', 'Enter');
   await see('.finding', 'gone.md');
   await press('j', 'ArrowDown');
   await see('.finding:focus', 'gone.md');
