@@ -98,25 +98,19 @@ browserTest(
     await panel.getByText('No note has this name.').waitFor();
     await page.getByLabel('Depth').selectOption('1');
     await page.locator('.graph-legend').getByText('index').waitFor({ state: 'detached' });
-    await picture();
-    // With two dots, the middle of the screen is halfway between them, so a spiral from there finds one.
-    const box = await stage.boundingBox();
-    for (let i = 0; i < 200 && (await page.locator('.graph-stage.dimmed').count()) === 0; i++) {
-      const reach = 25 + i / 4;
-      await page.mouse.move(
-        box.x + box.width / 2 + reach * Math.cos(i / 2),
-        box.y + box.height / 2 + reach * Math.sin(i / 2),
-      );
-    }
-    await page.mouse.down();
-    await page.mouse.up();
-    await page.waitForURL(/file=n159\.md/);
-    await page.goBack();
 
     await buttonNamed(page, 'Whole graph').click();
     await panel.getByText('160 notes, with 160 links in them.').waitFor();
     writeFiles(dir, { 'stray.md': note('stray') });
     await page.evaluate(() => dispatchEvent(new Event('focus')));
     await panel.getByRole('heading', { name: 'Orphans' }).waitFor();
+
+    // A note with no neighbours is drawn in the very middle.
+    await panel.getByRole('link', { name: 'Centre on stray' }).click();
+    await panel.getByText('No links lead to it or from it.').waitFor();
+    await stage.hover();
+    await page.locator('.graph-stage.dimmed').waitFor();
+    await stage.click();
+    await page.waitForURL(/file=stray\.md/);
   },
 );
