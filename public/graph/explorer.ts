@@ -4,6 +4,7 @@ import { buildNetwork, type GraphNode, MAX_DEPTH, type Network, neighbourhood } 
 import { buildScene, type Scene } from '../../lib/core/graph/scene.js';
 import { INDEX_FILE } from '../../lib/core/memory/paths.js';
 import { count } from '../../lib/core/text/words.js';
+import { focusIsIn } from '../commands/focus.js';
 import { button, fill, h, select } from '../dom.js';
 import { currentRoute } from '../route.js';
 import { titleOf } from '../views/memory-rows.js';
@@ -134,8 +135,10 @@ export function createExplorer(store: string, lastOpen: () => string | null): Ex
   return {
     element,
     onKey(event) {
-      const isOnControl = event.target instanceof HTMLElement && event.target.matches('a, button, input');
-      if (!(isOnControl && event.key === 'Enter') && element.isConnected && stage.press(event)) stage.element.focus();
+      // The sidebar keeps its keys, the panel those that scroll it, and any control Enter.
+      const keeper =
+        event.key === 'Enter' ? 'a, button, input' : event.key.length > 1 ? '.sidebar, .graph-panel' : '.sidebar';
+      if (element.isConnected && !focusIsIn(keeper) && stage.press(event)) stage.element.focus();
     },
     show(data, memories) {
       const route = currentRoute();

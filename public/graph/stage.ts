@@ -146,7 +146,6 @@ export function createStage(on: Listener): Stage {
     on.busy(next !== null);
   }
 
-  element.addEventListener('keydown', (event) => press(event) && event.stopPropagation());
   listenForGestures(element, {
     pan: (x, y) => move(panned(camera, x, y)),
     zoom: (factor, about) => move(zoomed(camera, factor, about)),
