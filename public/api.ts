@@ -6,7 +6,6 @@ import type {
   PurgePreview,
   PurgeRequest,
   SearchPage,
-  StoreDetail,
   StoreList,
 } from '../lib/core/api.js';
 import type { ChangeRequest } from '../lib/core/plans/request.js';
@@ -29,31 +28,50 @@ export function adoptToken(): void {
   history.replaceState(null, '', `/${location.hash}`);
 }
 
-export async function call<T>(path: string, body?: object): Promise<T> {
+const offline = (): never => {
+  throw new ApiError('offline', 'The server is not answering. Start claude-memory-admin again, then retry.');
+};
+
+/** Throws what the server refuses. */
+export async function request(
+  path: string,
+  { body, tag, signal }: { body?: object; tag?: string | null; signal?: AbortSignal },
+): Promise<Response> {
   const token = preference('token');
   const headers = {
     ...(token && { authorization: `Bearer ${token}` }),
     ...(body && { 'content-type': 'application/json' }),
+    ...(tag && { 'if-none-match': tag }),
   };
-  const response = await fetch(`/api/${path}`, {
-    method: body ? 'POST' : 'GET',
-    headers,
-    body: body && JSON.stringify(body),
-  }).catch(() => {
-    throw new ApiError('offline', 'The server is not answering. Start claude-memory-admin again, then retry.');
-  });
-  const json: unknown = await response.json();
-  if (response.ok) return json as T;
-  const { error } = json as { error: { code: string; message: string } };
+  const method = body ? 'POST' : 'GET';
+  const response = await fetch(`/api/${path}`, { method, headers, body: body && JSON.stringify(body), signal }).catch(
+    offline,
+  );
+  if (response.ok || response.status === 304) return response;
+  const { error } = (await response.json().catch(offline)) as { error: { code: string; message: string } };
   throw new ApiError(error.code, error.message);
+}
+
+export async function call<T>(path: string, body?: object): Promise<T> {
+  return (await request(path, { body })).json().catch(offline);
+}
+
+export interface Tagged<T> {
+  readonly value: T;
+  readonly tag: string | null;
+}
+
+/** Gives `known` itself where the server's answer is still the same, which it then does not send. */
+export async function callIfChanged<T>(path: string, known: Tagged<T> | null): Promise<Tagged<T>> {
+  const response = await request(path, { tag: known?.tag });
+  if (known && response.status === 304) return known;
+  return { value: await response.json().catch(offline), tag: response.headers.get('etag') };
 }
 
 export const storePath = (id: string): string => `stores/${encodeURIComponent(id)}`;
 
 export const api = {
   stores: (): Promise<StoreList> => call('stores'),
-  store: (id: string, paths: boolean): Promise<StoreDetail> =>
-    call(storePath(id) + (paths ? '?advice=1&paths=1' : '?advice=1')),
   file: (id: string, path: string): Promise<FileView> => call(`${storePath(id)}/file?${new URLSearchParams({ path })}`),
   log: (id: string): Promise<Log> => call(`${storePath(id)}/log`),
   search: (q: string, offset: number): Promise<SearchPage> =>

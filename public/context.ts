@@ -6,6 +6,8 @@ import type { Route } from './route.js';
 export interface Context {
   readonly app: StoreList['app'];
   readonly store: StoreDetail;
+  /** Whether the store's findings take in advice yet. It is worked out only while Cleanup is shown. */
+  readonly advice?: 'pending' | 'shown' | 'failed';
   readonly route: Route;
   /** Reads everything again, and redraws what has changed. */
   refresh(): Promise<void>;

@@ -1,3 +1,5 @@
+import { holdsOpenMenu, noteUserState } from './undisturbed.js';
+
 export type Child = Node | string | null | undefined | false | readonly Child[];
 
 type Listeners = { readonly [K in keyof HTMLElementEventMap as `on${K}`]?: (event: HTMLElementEventMap[K]) => void };
@@ -26,17 +28,30 @@ function append(parent: ParentNode, child: Child): void {
   else if (child) for (const each of child) append(parent, each);
 }
 
+const MENU_POLL_MS = 50;
+const postponed = new WeakMap<HTMLElement, number>();
+
 /**
  * Replaces an element's content. Scroll stays, and focus returns to the element with the same `data-key`,
- * or, if that is gone, to the next one that is still there.
+ * or, if that is gone, to the next one that is still there. Content with an open menu is replaced once that shuts.
  */
 export function fill(parent: HTMLElement, ...children: Child[]): void {
+  clearTimeout(postponed.get(parent));
+  if (holdsOpenMenu(parent)) {
+    postponed.set(
+      parent,
+      setTimeout(() => fill(parent, children), MENU_POLL_MS),
+    );
+    return;
+  }
   const keys = keysFrom(parent, document.activeElement);
+  const restore = noteUserState(parent);
   const { scrollTop } = parent;
   parent.replaceChildren();
   append(parent, children);
   parent.scrollTop = scrollTop;
   focusFirst(parent, keys);
+  restore();
 }
 
 /** The keys of an element and of those after it, then of those before it, nearest first. */

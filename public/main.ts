@@ -1,114 +1,173 @@
-import type { StoreDetail, StoreList } from '../lib/core/api.js';
+import type { StoreList } from '../lib/core/api.js';
 import { messageOf } from '../lib/core/errors.js';
-import { adoptToken, api } from './api.js';
-import { pathCheckIsOn, type View } from './context.js';
+import type { Changes } from '../lib/core/live.js';
+import { ApiError, adoptToken } from './api.js';
+import type { Context, View } from './context.js';
 import { button, type Child, fill, h } from './dom.js';
 import { listenForKeys } from './keys.js';
+import { followServer } from './live.js';
 import { currentRoute, storeHref } from './route.js';
+import { ListSource, StoreSource } from './sources.js';
 import { applyTheme } from './theme.js';
-import { globalPage } from './views/global-page.js';
-import { overviewView } from './views/overview.js';
-import { sidebar } from './views/sidebar.js';
+import { watchPresses } from './undisturbed.js';
+import { lazyView } from './views/lazy.js';
+import { sidebarView } from './views/sidebar.js';
 import { storePage } from './views/store-page.js';
+import { connectionArea, showConnected, showLost, waiting } from './widgets/connection.js';
 import { emptyState } from './widgets/marks.js';
 import { toastArea, toastError } from './widgets/toast.js';
 
-const nav = h('nav', { class: 'sidebar', 'aria-label': 'Stores' });
+const sidebar = sidebarView();
 const main = h('main');
 const plainPage = h('div', { class: 'page' });
-const navToggle = button('☰', () => nav.classList.toggle('shown'), {
+const navToggle = button('☰', () => sidebar.element.classList.toggle('shown'), {
   class: 'nav-toggle',
   'aria-label': 'Show or hide the stores',
 });
 
-const global = globalPage();
-const overview = overviewView();
+const global = lazyView(async () => (await import('./views/global-page.js')).globalPage());
+const overview = lazyView(async () => (await import('./views/overview.js')).overviewView());
+const released = watchPresses();
 
-let list: StoreList | null = null;
-let open: { store: StoreDetail; view: View } | null = null;
-let drawn = '';
-let turn = 0;
+const list = new ListSource();
+let open: { source: StoreSource; view: View } | null = null;
+/** From the stream's first line, so that a store can be drawn before the list is there. */
+let greeting: StoreList['app'] | null = null;
+let drawn: readonly unknown[] = [];
 
-function showPlain(...content: Child[]): void {
-  if (!plainPage.isConnected) fill(main, plainPage);
-  fill(plainPage, content);
+function storeContext(): Context | null {
+  const [app, source] = [list.value?.app ?? greeting, open?.source];
+  if (!app || !source?.value || isGone(source)) return null;
+  const advice = source.advice === 'none' ? 'pending' : source.advice === 'failed' ? 'failed' : 'shown';
+  return { app, store: source.value, advice, route: currentRoute(), refresh };
 }
 
-function draw(): void {
-  if (!list) return;
-  const route = currentRoute();
-  const store = open?.store.id === route.store ? open.store : null;
-  const summary = list.stores.find(({ id }) => id === route.store);
-  // A refresh that brings nothing new must not disturb the page.
-  // Segments fetch for themselves, so they hear of every refresh and make that choice on their own.
-  const state = JSON.stringify([
-    list,
-    store,
-    route,
-    (route.store === null || route.segment !== null || route.tab === 'environment') && turn,
-  ]);
-  if (state === drawn) return;
+function isGone({ id, error }: StoreSource): boolean {
+  const isMissing = error instanceof ApiError && error.code === 'not-found';
+  return isMissing || (list.value?.stores.every((store) => store.id !== id) ?? false);
+}
+
+/** A view is left alone unless something that it is drawn from is new, or `isForced`. */
+function show<From>(view: View<From>, context: From, from: readonly unknown[], isForced: boolean): void {
+  const state = [view, JSON.stringify(currentRoute()), ...from];
+  if (!isForced && state.every((part, i) => part === drawn[i])) return;
   drawn = state;
-  document.title = summary ? `${summary.name} · Claude memory` : 'Claude memory';
-  fill(nav, sidebar(list, route));
-
-  if (route.isGlobal) {
-    if (!global.element.isConnected) fill(main, global.element);
-    global.update({ app: list.app, store: null, route, refresh });
-  } else if (route.store === null) {
-    if (!overview.element.isConnected) fill(main, overview.element);
-    overview.update({ list, route, refresh });
-  } else if (!summary)
-    showPlain(
-      emptyState(
-        'No such store',
-        h('p', null, 'It may have been moved or removed. ', h('a', { href: '#/' }, 'See all stores')),
-      ),
-    );
-  else if (!open || !store) showPlain(h('p', { class: 'loading' }, `Reading ${summary.name}…`));
-  else {
-    if (!open.view.element.isConnected) fill(main, open.view.element);
-    open.view.update({ app: list.app, store, route, refresh });
-  }
+  if (!view.element.isConnected) fill(main, view.element);
+  view.update(context);
 }
 
-async function refresh(): Promise<void> {
-  const mine = ++turn;
-  const { store: id } = currentRoute();
-  try {
-    const fresh = await api.stores();
-    const store =
-      id !== null && fresh.stores.some((known) => known.id === id) ? await api.store(id, pathCheckIsOn(id)) : null;
-    if (mine !== turn) return;
-    const [only, ...others] = fresh.stores;
-    if (!list && location.hash === '' && only && others.length === 0) location.replace(storeHref(only.id, 'cleanup'));
-    list = fresh;
-    open = store && { store, view: open?.store.id === store.id ? open.view : storePage() };
-    draw();
-  } catch (error) {
-    if (mine !== turn) return;
-    if (open?.view.element.isConnected) return toastError(error);
-    drawn = '';
-    showPlain(emptyState('Memory could not be read', h('p', null, messageOf(error)), button('Try again', refresh)));
-  }
+const plain: View<Child> = { element: plainPage, update: (content) => fill(plainPage, content) };
+
+function draw(isForced = false): void {
+  const route = currentRoute();
+  // The address has changed, and its event is on the way.
+  if (route.store !== (open?.source.id ?? null)) return;
+  const app = list.value?.app ?? greeting;
+  const context = storeContext();
+  const name = context?.store.name ?? list.value?.stores.find(({ id }) => id === route.store)?.name;
+  const error = open?.source.error ?? (open && app ? null : list.error);
+  document.title = name ? `${name} · Claude memory` : 'Claude memory';
+  sidebar.update({ list: list.value, hasFailed: list.error !== null, route });
+
+  if (open && context) show(open.view, context, [context.store, context.advice], isForced);
+  else if (route.isGlobal && app) show(global, { app, store: null, route, refresh }, [], isForced);
+  else if (!open && list.value) show(overview, { list: list.value, route, refresh }, [list.value], isForced);
+  else if (open && isGone(open.source)) {
+    const hint = h('p', null, 'It may have been moved or removed. ', h('a', { href: '#/' }, 'See all stores'));
+    show(plain, emptyState('No such store', hint), ['gone'], false);
+  } else if (error) {
+    const content = [h('p', null, messageOf(error)), button('Try again', refresh)];
+    show(plain, emptyState('Memory could not be read', content), [error], false);
+  } else show(plain, waiting(`Reading ${name ?? 'memory'}…`), ['waiting', name], false);
+}
+
+async function redraw(isForced = false): Promise<void> {
+  await released();
+  draw(isForced);
+}
+
+async function readList(): Promise<void> {
+  const isFirst = list.value === null;
+  await list.read();
+  const [only, ...others] = list.value?.stores ?? [];
+  if (isFirst && location.hash === '' && only && others.length === 0) location.replace(storeHref(only.id, 'cleanup'));
+  else await redraw();
+}
+
+async function readStore(isForced: boolean): Promise<void> {
+  const source = open?.source;
+  if (!source || list.value?.stores.every(({ id }) => id !== source.id)) return;
+  await source.read();
+  if (source !== open?.source) return;
+  // A lost server has a notice of its own.
+  if (source.error && storeContext() && !(source.error instanceof ApiError && source.error.code === 'offline'))
+    toastError(source.error);
+  await redraw(isForced && !source.error);
+  void readAdvice();
+}
+
+async function readAdvice(): Promise<void> {
+  if (!open?.source.lacksAdvice) return;
+  await open.source.readAdvice();
+  await redraw();
+}
+
+/** The store comes first, as it is what the user is looking at, unless the list may be about to say that it has gone. */
+async function catchUp({ stores, parts }: Changes): Promise<void> {
+  const isWide = parts.some((part) => part === 'list' || part === 'environment' || part === 'state');
+  const { segment, tab } = currentRoute();
+  const fetchesForItself = !open || segment !== null || tab === 'environment';
+  const isListFirst = parts.includes('list') || (open !== null && isGone(open.source));
+  if (isListFirst) await readList();
+  // A note's text can change while nothing that the store says of it does.
+  if (open && (isWide || stores.includes(open.source.id)))
+    await readStore(fetchesForItself || stores.includes(open.source.id));
+  const listed = list.value;
+  if (!isListFirst && (isWide || stores.length > 0)) await readList();
+  if (open ? fetchesForItself && parts.length > 0 && !isWide : listed === list.value || currentRoute().isGlobal)
+    await redraw(true);
+}
+
+function refresh(): Promise<void> {
+  return catchUp({ stores: [], parts: ['state'] });
+}
+
+const follow = followServer({
+  onConnect(app, hasMissed) {
+    greeting ??= app;
+    showConnected();
+    if (hasMissed) void catchUp({ stores: open ? [open.source.id] : [], parts: ['list'] });
+    else draw();
+  },
+  onChange: (changes) => void catchUp(changes),
+  onLost: showLost,
+});
+
+async function navigate(): Promise<void> {
+  const { store: id, tab, parameters } = currentRoute();
+  const isNew = id !== (open?.source.id ?? null);
+  const wantsAdvice = (): boolean => currentRoute().store === id && currentRoute().tab === 'cleanup';
+  if (isNew) open = id === null ? null : { source: new StoreSource(id, wantsAdvice), view: storePage() };
+  follow({ store: id, environment: tab === 'environment', cwd: parameters.cwd ?? null });
+  const reading = isNew ? readStore(false) : readAdvice();
+  draw();
+  await reading;
 }
 
 adoptToken();
 applyTheme();
-document.body.append(nav, navToggle, main, toastArea);
-showPlain(h('p', { class: 'loading' }, 'Reading memory…'));
-void refresh();
+document.body.append(sidebar.element, navToggle, main, connectionArea, toastArea);
+void navigate().then(readList);
 
 addEventListener('hashchange', () => {
-  nav.classList.remove('shown');
+  sidebar.element.classList.remove('shown');
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
-  draw();
-  if (currentRoute().store !== (open?.store.id ?? null)) void refresh();
+  for (const menu of document.querySelectorAll<HTMLElement>(':popover-open')) menu.hidePopover();
+  void navigate();
 });
-// Claude writes while the user is in another window.
-addEventListener('focus', () => void refresh());
+// The instructions of projects that are not shown are not watched, and their marks may be out of date.
+addEventListener('focus', () => list.value && void readList());
 listenForKeys(() => {
-  const shown = open?.view.element.isConnected ? open : null;
-  const context = list && shown && { app: list.app, store: shown.store, route: currentRoute(), refresh };
-  return { list, context, view: shown?.view ?? null };
+  const context = open?.view.element.isConnected ? storeContext() : null;
+  return { list: list.value, context, view: context && (open?.view ?? null) };
 });

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
 import type { Store } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
@@ -31,6 +31,8 @@ export interface OpenStore {
 
 /** How long a store that no watched folder tells of, such as a new subagent's, can be missing from a search. */
 const RECENT_MS = 5000;
+/** How long a walk through all the stores may keep other requests waiting. */
+const SLICE_MS = 20;
 
 /** The way into the disk for every action. It holds only caches, so each call sees the disk as it is. */
 export class Workspace {
@@ -39,6 +41,7 @@ export class Workspace {
   readonly watcher: Watcher | null;
   readonly #listTranscripts: ReturnType<typeof transcriptLister>;
   readonly #readers = new Map<string, StoreReader>();
+  #sliceStart = 0;
   #recent: { survey: Survey; events: number; time: number } | null = null;
 
   constructor(host: Host, { watch = false } = {}) {
@@ -79,6 +82,10 @@ export class Workspace {
 
   /** Unless `toShow`, every file is looked at, as it must be before a change is planned. */
   async open(location: StoreLocation, survey: Survey, toShow = false): Promise<OpenStore> {
+    if (toShow && performance.now() - this.#sliceStart > SLICE_MS) {
+      await nextTurn();
+      this.#sliceStart = performance.now();
+    }
     const journal = { dir: location.realDir, host: this.host };
     const unrecovered = await this.recover(location);
     const reader = this.#readerOf(location);

@@ -46,8 +46,18 @@ export class Watcher implements Stamps {
     return () => this.#listeners.delete(listener);
   }
 
+  /** For a change that was found some other way. */
+  distrust(folder: string): void {
+    const entry = this.#watched.get(folder);
+    if (entry) entry.events = ++this.#events;
+  }
+
+  keepOnly(folders: ReadonlySet<string>): void {
+    for (const folder of this.#watched.keys()) if (!folders.has(folder)) this.#drop(folder);
+  }
+
   close(): void {
-    for (const folder of this.#watched.keys()) this.#drop(folder);
+    this.keepOnly(new Set());
   }
 
   #start(folder: string, ino: number): { events: number } | null {

@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, createServer as createProbe } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -9,6 +10,7 @@ import { causeOf, codeOf } from '../disk/files.js';
 import { listAssets } from './assets.js';
 import { admit, readJson, SAFETY_HEADERS } from './guard.js';
 import { asHttpError, HttpError } from './http-error.js';
+import { LIVE_PATH, liveRoute } from './live.js';
 import { createRoutes } from './routes.js';
 
 export interface ServerOptions {
@@ -29,21 +31,28 @@ export async function startServer(
 ): Promise<{ server: Server; port: number }> {
   const routes = createRoutes(workspace, options.demo);
   const assets = listAssets();
+  const stream = liveRoute(workspace, options.demo);
 
+  /** Null where the answer is a stream, which has begun. */
   async function answer(
     request: IncomingMessage,
     response: ServerResponse,
-  ): Promise<[type: string, body: string | Buffer]> {
+  ): Promise<[type: string, body: string | Buffer] | null> {
     const url = admit(request, options.token);
     const [, id, rest = ''] = /^\/api\/stores\/([^/]+)(\/[^/]+)?$/.exec(url.pathname) ?? [];
     const route = routes.get(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
     const asset = assets.get(url.pathname);
     const method = route?.method ?? 'GET';
-    if ((route || asset) && request.method !== method && !(request.method === 'HEAD' && method === 'GET')) {
+    const isLive = url.pathname === LIVE_PATH;
+    if ((route || asset || isLive) && request.method !== method && !(request.method === 'HEAD' && method === 'GET')) {
       response.setHeader('allow', method);
       throw new HttpError(405, 'wrong-method', `Use ${method} here.`);
     }
-    if (asset) return [asset.type, await readFile(asset.file)];
+    if (isLive) {
+      stream(url.searchParams, response);
+      return null;
+    }
+    if (asset) return [asset.type, readFileSync(asset.file)];
     if (!route) throw new HttpError(404, 'not-found', 'There is nothing at this address.');
     // A change that was made just before this request may still be waiting in the watcher's queue.
     await nextTurn();
@@ -53,12 +62,21 @@ export async function startServer(
 
   const server = createServer(async (request, response) => {
     const send = (status: number, type: string, body: string | Buffer): void => {
-      response
-        .writeHead(status, { ...SAFETY_HEADERS, 'content-type': type, 'content-length': Buffer.byteLength(body) })
-        .end(body);
+      const bytes = typeof body === 'string' ? Buffer.from(body) : body;
+      const etag =
+        status === 200 && request.method !== 'POST' && `"${createHash('sha1').update(bytes).digest('base64url')}"`;
+      // The browser may keep the program's own files, if it asks each time. What is the user's it never keeps.
+      const headers = {
+        ...SAFETY_HEADERS,
+        ...(etag && { etag }),
+        ...(type !== JSON_TYPE && { 'cache-control': 'no-cache' }),
+      };
+      if (etag === request.headers['if-none-match']) response.writeHead(304, headers).end();
+      else response.writeHead(status, { ...headers, 'content-type': type, 'content-length': bytes.length }).end(bytes);
     };
     try {
-      send(200, ...(await answer(request, response)));
+      const whole = await answer(request, response);
+      if (whole) send(200, ...whole);
     } catch (error) {
       const known = asHttpError(error);
       if (!known) options.onBug(error);

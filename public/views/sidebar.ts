@@ -2,10 +2,12 @@ import type { StoreBrief, StoreList } from '../../lib/core/api.js';
 import { groupBy } from '../../lib/core/collections.js';
 import { lastSegment, selfAndAncestors } from '../../lib/core/loading/slug.js';
 import { formatNumber } from '../../lib/core/text/words.js';
+import type { View } from '../context.js';
 import { openSearch } from '../dialogs/search.js';
-import { button, type Child, classes, h } from '../dom.js';
+import { button, type Child, classes, fill, h } from '../dom.js';
 import { type Route, storeHref } from '../route.js';
 import { toggleTheme } from '../theme.js';
+import { waiting } from '../widgets/connection.js';
 import { severityMark } from '../widgets/marks.js';
 
 function groupOf(store: StoreBrief): string {
@@ -13,7 +15,29 @@ function groupOf(store: StoreBrief): string {
   return store.kind.startsWith('agent-') ? 'Subagents' : 'Projects';
 }
 
-export function sidebar({ stores, global, app }: StoreList, route: Route): Child {
+interface SidebarContext {
+  /** Null until it has been read. */
+  readonly list: StoreList | null;
+  readonly hasFailed: boolean;
+  readonly route: Route;
+}
+
+export function sidebarView(): View<SidebarContext> {
+  const element = h('nav', { class: 'sidebar', 'aria-label': 'Stores' });
+  let drawn: readonly unknown[] = [];
+  return {
+    element,
+    update(context) {
+      const { list, hasFailed, route } = context;
+      const state = [list, hasFailed, route.store, route.isGlobal, route.tab];
+      if (state.some((part, i) => part !== drawn[i])) fill(element, sidebar(context));
+      drawn = state;
+    },
+  };
+}
+
+function sidebar({ list, hasFailed, route }: SidebarContext): Child {
+  const { stores = [], global, app } = list ?? {};
   const namesakes = groupBy(stores, (store) => store.name);
   // A subagent is known by its project, and projects of one name by the folder above.
   const qualifier = ({ kind, name, path, dir }: StoreBrief): string | false => {
@@ -40,7 +64,7 @@ export function sidebar({ stores, global, app }: StoreList, route: Route): Child
       h('span', { class: 'figure' }, formatNumber(store.memoryCount)),
     );
   const groups = groupBy(stores, groupOf);
-  const modes = [app.demo && 'Demo', app.root && 'Sandbox', app.readOnly && 'Read-only'];
+  const modes = [app?.demo && 'Demo', app?.root && 'Sandbox', app?.readOnly && 'Read-only'];
   return [
     h('div', { class: 'brand' }, h('img', { src: '/icon.svg', alt: '', width: 20, height: 20 }), 'Claude memory'),
     button(['Search', h('kbd', null, '/')], openSearch, { class: 'search-button', 'data-key': 'search' }),
@@ -53,15 +77,16 @@ export function sidebar({ stores, global, app }: StoreList, route: Route): Child
       'a',
       { href: '#/global', 'aria-current': route.isGlobal, 'data-key': 'global' },
       h('span', { class: 'name' }, 'Global'),
-      global.severity && severityMark(global.severity),
+      global?.severity && severityMark(global.severity),
     ),
+    !list && (hasFailed ? h('h2', null, 'The stores could not be listed') : waiting('Checking the stores…')),
     ['Projects', 'Subagents', 'Empty'].map(
       (name) => groups.has(name) && [h('h2', null, name), groups.get(name)?.map(row)],
     ),
     h(
       'footer',
       null,
-      modes.map((mode) => mode && h('span', { class: 'tag', title: mode === 'Sandbox' ? app.root : null }, mode)),
+      modes.map((mode) => mode && h('span', { class: 'tag', title: mode === 'Sandbox' ? app?.root : null }, mode)),
       button(['Theme', h('kbd', null, 't')], toggleTheme, { class: 'quiet', 'data-key': 'theme' }),
     ),
   ];

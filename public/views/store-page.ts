@@ -2,20 +2,27 @@ import type { Context, View } from '../context.js';
 import { fill, h } from '../dom.js';
 import type { Tab } from '../route.js';
 import { cleanupView } from './cleanup.js';
-import { environmentView } from './environment.js';
+import { lazyView } from './lazy.js';
 import { memoryView } from './memory.js';
 import { storeHeader } from './store-header.js';
 
 const CREATORS: Readonly<Record<Tab, (context: Context) => View>> = {
   cleanup: cleanupView,
   memory: memoryView,
-  environment: environmentView,
+  environment: () => lazyView(async () => (await import('./environment.js')).environmentView()),
+};
+
+const ADVICE_STATUS: Readonly<Record<NonNullable<Context['advice']>, string>> = {
+  pending: 'Working out advice…',
+  failed: 'Advice could not be worked out. Reload to try again.',
+  shown: '',
 };
 
 /** A tab is made when it is first opened and then only hidden, so that it is found as it was left. */
 export function storePage(): View {
   const header = h('header', { class: 'store-header' });
-  const element = h('div', { class: 'store' }, header);
+  const status = h('p', { class: 'advice-status', role: 'status' });
+  const element = h('div', { class: 'store' }, header, status);
   const tabs = new Map<Tab, View>();
   return {
     element,
@@ -24,9 +31,10 @@ export function storePage(): View {
       const { tab } = context.route;
       fill(header, storeHeader(context));
       const view = tabs.get(tab) ?? CREATORS[tab](context);
-      if (!tabs.has(tab)) element.append(view.element);
+      if (!tabs.has(tab)) status.before(view.element);
       tabs.set(tab, view);
       for (const other of tabs.values()) other.element.hidden = other !== view;
+      fill(status, tab === 'cleanup' && ADVICE_STATUS[context.advice ?? 'shown']);
       view.update(context);
     },
   };
