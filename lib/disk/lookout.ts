@@ -9,8 +9,8 @@ export interface Subject {
   /** The least time between two looks, for what changes all day. */
   readonly restMs?: number;
   look(sighting: Sighting): void;
-  /** `unheard` is its folders, where no watch told of the change. */
-  onChange(unheard: readonly string[]): void;
+  /** Given its folders, since no watch on them may have told of the change. */
+  onChange(folders: readonly string[]): void;
 }
 
 interface Post {
@@ -123,10 +123,9 @@ export class Lookout {
     const isFirst = post.digest === null;
     // A page reads for itself as it connects, which is a moment before the first look.
     const hasChanged = isFirst ? sighting.changedAt >= post.time - SETTLE_MS : digest !== post.digest;
-    const isUnheard = hasChanged && !post.isStirred;
     const hasNewFolder = folders.some((folder) => !post.folders.has(folder));
     const isWatched = folders.map((folder) => this.#watcher.of(folder)).every((stamp) => stamp !== null);
-    const isSilent = post.watch === 'silent' || (isUnheard && !isFirst);
+    const isSilent = post.watch === 'silent' || (hasChanged && !post.isStirred && !isFirst);
     Object.assign(post, {
       digest,
       folders: sighting.folders,
@@ -138,6 +137,6 @@ export class Lookout {
       watch: isWatched ? (isSilent ? 'silent' : 'sound') : 'failed',
     } satisfies Partial<Post>);
     this.#mayHaveSpareWatches ||= hasChanged;
-    if (hasChanged) post.subject.onChange(isUnheard ? folders : []);
+    if (hasChanged) post.subject.onChange(folders);
   }
 }
