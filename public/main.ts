@@ -12,7 +12,6 @@ import { applyTheme } from './theme.js';
 import { watchPresses } from './undisturbed.js';
 import { lazyView } from './views/lazy.js';
 import { sidebarView } from './views/sidebar.js';
-import { storePage } from './views/store-page.js';
 import { connectionArea, showConnected, showLost, waiting } from './widgets/connection.js';
 import { emptyState } from './widgets/marks.js';
 import { toastArea, toastError } from './widgets/toast.js';
@@ -27,6 +26,9 @@ const navToggle = button('☰', () => sidebar.element.classList.toggle('shown'),
 
 const global = lazyView(async () => (await import('./views/global-page.js')).globalPage());
 const overview = lazyView(async () => (await import('./views/overview.js')).overviewView());
+// Fetched beside the first answers, so that neither the shell nor a click waits for it.
+const storeModule = import('./views/store-page.js');
+const storePage = (): View => lazyView(async () => (await storeModule).storePage());
 const released = watchPresses();
 
 const list = new ListSource();

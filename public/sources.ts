@@ -10,14 +10,17 @@ const QUICK_MS = 300;
 
 /** Runs one at a time. All who ask during a run share the next, so each is answered by a run that began after. */
 function inTurn(work: () => Promise<void>): () => Promise<void> {
-  let running = Promise.resolve();
+  let running: Promise<void> | null = null;
   let waiting: Promise<void> | null = null;
   const start = (): Promise<void> => {
     waiting = null;
-    running = work();
+    running = work().finally(() => {
+      running = null;
+    });
     return running;
   };
   return () => {
+    if (!running) return waiting ?? start();
     waiting ??= running.then(start, start);
     return waiting;
   };

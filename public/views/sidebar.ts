@@ -10,6 +10,14 @@ import { toggleTheme } from '../theme.js';
 import { waiting } from '../widgets/connection.js';
 import { severityMark } from '../widgets/marks.js';
 
+// Kept, since a new picture would be asked for again at each drawing.
+const brand = h(
+  'div',
+  { class: 'brand' },
+  h('img', { src: '/icon.svg', alt: '', width: 20, height: 20 }),
+  'Claude memory',
+);
+
 function groupOf(store: StoreBrief): string {
   if (store.memoryCount === 0 && store.meter.lines === 0 && !store.severity) return 'Empty';
   return store.kind.startsWith('agent-') ? 'Subagents' : 'Projects';
@@ -29,9 +37,12 @@ export function sidebarView(): View<SidebarContext> {
     element,
     update(context) {
       const { list, hasFailed, route } = context;
-      const state = [list, hasFailed, route.store, route.isGlobal, route.tab];
+      const state = [list, hasFailed, route.tab];
       if (state.some((part, i) => part !== drawn[i])) fill(element, sidebar(context));
       drawn = state;
+      const current = route.store === null ? (route.isGlobal ? '#/global' : '#/') : storeHref(route.store, route.tab);
+      for (const link of element.querySelectorAll('a'))
+        link.ariaCurrent = String(link.getAttribute('href') === current);
     },
   };
 }
@@ -51,7 +62,6 @@ function sidebar({ list, hasFailed, route }: SidebarContext): Child {
       {
         href: storeHref(store.id, route.tab),
         title: store.path ?? store.dir,
-        'aria-current': store.id === route.store,
         'data-key': store.id,
       },
       severityMark(store.severity),
@@ -66,16 +76,12 @@ function sidebar({ list, hasFailed, route }: SidebarContext): Child {
   const groups = groupBy(stores, groupOf);
   const modes = [app?.demo && 'Demo', app?.root && 'Sandbox', app?.readOnly && 'Read-only'];
   return [
-    h('div', { class: 'brand' }, h('img', { src: '/icon.svg', alt: '', width: 20, height: 20 }), 'Claude memory'),
+    brand,
     button(['Search', h('kbd', null, '/')], openSearch, { class: 'search-button', 'data-key': 'search' }),
+    h('a', { href: '#/', 'data-key': 'overview' }, h('span', { class: 'name' }, 'Overview')),
     h(
       'a',
-      { href: '#/', 'aria-current': route.store === null && !route.isGlobal, 'data-key': 'overview' },
-      h('span', { class: 'name' }, 'Overview'),
-    ),
-    h(
-      'a',
-      { href: '#/global', 'aria-current': route.isGlobal, 'data-key': 'global' },
+      { href: '#/global', 'data-key': 'global' },
       h('span', { class: 'name' }, 'Global'),
       global?.severity && severityMark(global.severity),
     ),
