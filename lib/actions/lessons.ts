@@ -1,43 +1,31 @@
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { findLessons, type Held, wordingOf } from '../core/across/lessons.js';
 import type { Lesson, LessonNote, LessonPage } from '../core/across/request.js';
 import { bodyOf } from '../core/memory/note.js';
-import { vocabularyOf } from '../core/memory/overlap.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { titleOf } from '../core/plans/new-entry.js';
 import { oneLine, shorten } from '../core/text/words.js';
 import { isPrivate } from '../disk/private.js';
+import { inTurns } from './in-turns.js';
 import type { OpenStore, Workspace } from './workspace.js';
 
 const MAX_SUMMARY = 200;
-/** Other requests are answered in between. */
-const NOTES_PER_TURN = 100;
 
 /** Compares the stores when first asked, and again only once one of them has changed. */
 export function lessonFinder(workspace: Workspace): (offset: number, limit: number) => Promise<LessonPage> {
   let last: { stores: WeakRef<Store>[]; groups: Promise<Held[][]> } | undefined;
-  const compare = async (stores: readonly Store[]): Promise<Held[][]> => {
-    for (const [i, note] of stores.flatMap(({ notes }) => [...notes.values()]).entries()) {
-      // Both are kept, and are most of the work.
-      vocabularyOf(note);
-      wordingOf(note);
-      if (i % NOTES_PER_TURN === 0) await nextTurn();
-    }
-    return findLessons(stores);
-  };
   return async (offset, limit) => {
     const survey = workspace.recentSurvey();
     const all: OpenStore[] = [];
     for (const location of survey.stores) {
-      await nextTurn();
+      await inTurns(workspace.readAhead(location));
       all.push(await workspace.open(location, survey, true));
     }
     const opened = all.filter(({ journal }) => !isPrivate(journal.dir));
     const stores = opened.map(({ store }) => store);
     if (last?.stores.length !== stores.length || last.stores.some((store, i) => store.deref() !== stores[i]))
-      last = { stores: stores.map((store) => new WeakRef(store)), groups: compare(stores) };
+      last = { stores: stores.map((store) => new WeakRef(store)), groups: inTurns(findLessons(stores)) };
     const found = await last.groups;
     // A note of an open store can be a link into a private one.
     const isOpen = ({ store, note }: Held): boolean => !isPrivate(join(opened[store]?.journal.dir ?? '', note.file));

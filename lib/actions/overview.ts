@@ -17,6 +17,7 @@ import { placeAt } from '../disk/projects.js';
 import { runningSessions } from '../disk/running-sessions.js';
 import { check } from './check.js';
 import { environmentFindings } from './environment.js';
+import { inTurns } from './in-turns.js';
 import { instructionFindings } from './instruction-findings.js';
 import { surveyInstructions } from './instruction-survey.js';
 import { globalViewpoint, storeViewpoint } from './viewpoint.js';
@@ -43,7 +44,7 @@ export async function overviewPage(
   const liveIn = sessionCounter(host);
   const stores: StoreOverview[] = [];
   for (const location of due) {
-    await nextTurn();
+    await inTurns(workspace.readAhead(location));
     const opened = await workspace.open(location, survey, true);
     await nextTurn();
     stores.push({ ...overviewOf(opened), liveSessions: liveIn(location) });

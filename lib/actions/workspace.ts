@@ -2,6 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { Refusal } from '../core/errors.js';
 import type { Store } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
+import type { Steps } from '../core/steps.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
 import { causeOf } from '../disk/files.js';
@@ -69,6 +70,11 @@ export class Workspace {
   glance(location: StoreLocation): Glance | null {
     const reader = this.#readerOf(location);
     return reader.hasRead || isInterrupted(location.realDir) ? null : reader.glance();
+  }
+
+  /** Does most of a first `open` in steps. */
+  readAhead(location: StoreLocation): Steps<void> {
+    return this.#readerOf(location).readAhead();
   }
 
   #readerOf({ kind, realDir }: StoreLocation): StoreReader {

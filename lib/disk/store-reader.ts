@@ -3,8 +3,10 @@ import { join, sep } from 'node:path';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
+import { secretsIn } from '../core/memory/secrets.js';
 import { buildStore, type Skipped, type Store, type StoreFiles } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
+import type { Steps } from '../core/steps.js';
 import { decode, type Source, sourceOf } from '../core/text/source.js';
 import { causeOf, codeOf, readBytes, statOrNull } from './files.js';
 import { type Found, type Walk, walkStore } from './store-walk.js';
@@ -54,6 +56,24 @@ export class StoreReader {
       this.#last = undefined;
       const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
       return buildStore({ owner: this.#owner, index, notes: new Map(), skipped: [], ignoreCase: false });
+    }
+  }
+
+  /** Parses the files of a store that has not been read, one at each step. `read` still looks at every one. */
+  *readAhead(): Steps<void> {
+    if (this.hasRead) return;
+    try {
+      for (const entry of this.#walk().walk.found) {
+        // `read` tells a change by comparing with what is parsed, so nothing may be put there after it.
+        if (this.hasRead) return;
+        const now = this.#parse(entry, this.#parsed.get(entry.file));
+        if (now instanceof Error) continue;
+        this.#parsed.set(entry.file, now);
+        secretsIn(now.note.source);
+        yield;
+      }
+    } catch {
+      // `read` reports it.
     }
   }
 

@@ -1,8 +1,9 @@
 import { compareText, groupBy, memoise } from '../collections.js';
 import { bodyOf, type Note } from '../memory/note.js';
-import { overlapsAmong } from '../memory/overlap.js';
+import { overlapsAmong, vocabularyOf } from '../memory/overlap.js';
 import { isByProduct } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
+import type { Steps } from '../steps.js';
 import { fingerprint, oneLine } from '../text/words.js';
 
 export interface Held {
@@ -21,12 +22,18 @@ export const wordingOf = memoise((note: Note): string | null => {
 });
 
 /** Groups of notes that say much the same, with at most one from each store. The most widespread come first. */
-export function findLessons(stores: readonly Store[]): Held[][] {
+export function* findLessons(stores: readonly Store[]): Steps<Held[][]> {
   const all = stores.flatMap(({ notes, listings }, store) =>
     [...notes.values()]
       .filter((note) => !note.problem && !listings.has(note.file) && !isByProduct(note.file))
       .map((note): Held => ({ store, note })),
   );
+  for (const { note } of all) {
+    // Both are kept, and are most of the work.
+    vocabularyOf(note);
+    wordingOf(note);
+    yield;
+  }
   const groups = new Map(all.map((held) => [held.note, new Map([[held.store, held]])]));
   const unite = (first: Note, second: Note): void => {
     const [small, large] = [groups.get(first), groups.get(second)].sort((a, b) => (a?.size ?? 0) - (b?.size ?? 0));
@@ -36,7 +43,7 @@ export function findLessons(stores: readonly Store[]): Held[][] {
 
   for (const [wording, [first, ...copies]] of groupBy(all, ({ note }) => wordingOf(note)))
     if (first && wording) for (const { note } of copies) unite(first.note, note);
-  const overlaps = overlapsAmong(
+  const overlaps = yield* overlapsAmong(
     all.map(({ note }) => note),
     (a, b) => all[a]?.store !== all[b]?.store,
   );

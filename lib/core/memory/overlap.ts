@@ -1,4 +1,5 @@
 import { memoise } from '../collections.js';
+import { atOnce, type Steps } from '../steps.js';
 import { bodyOf, type Note } from './note.js';
 import type { Store } from './store.js';
 import { numberOfStem, topicNumbers, topicWords } from './topic-words.js';
@@ -25,11 +26,14 @@ export const vocabularyOf = memoise((note: Note) => topicNumbers(textOf(note)));
 
 /** Pairs of notes that share rare words, closest first. Only notes that meet on a rare word are compared. */
 export const findOverlaps = memoise((store: Store): Overlap[] =>
-  overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file))),
+  atOnce(overlapsAmong([...store.notes.values()].filter((note) => !store.listings.has(note.file)))),
 );
 
 /** `mayPair` takes two places in `notes`. */
-export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b: number): boolean => true): Overlap[] {
+export function* overlapsAmong(
+  notes: readonly Note[],
+  mayPair = (_a: number, _b: number): boolean => true,
+): Steps<Overlap[]> {
   const vocabularies = notes.map(vocabularyOf);
   const spread = spreadOf(vocabularies);
   // A word in two notes is as rare as a shared word can be. The floor keeps weights sane in a tiny store.
@@ -44,6 +48,7 @@ export function overlapsAmong(notes: readonly Note[], mayPair = (_a: number, _b:
 
   const overlaps: Overlap[] = [];
   for (const [n, vocabulary] of vocabularies.entries()) {
+    yield;
     for (const word of vocabulary) heldBy[word] = n;
     for (const other of likeliestFor(n, vocabulary)) {
       let [shared, weight] = [0, 0];
