@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StoreBrief } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import type { Meter } from '../core/memory/load.js';
@@ -9,7 +10,11 @@ import type { Survey, Workspace } from './workspace.js';
 /** Every store with its mark. Where the index alone proves an error, no note is opened. */
 export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
   const briefs: StoreBrief[] = [];
-  for (const location of survey.stores) briefs.push(await briefOf(workspace, survey, location));
+  for (const location of survey.stores) {
+    briefs.push(await briefOf(workspace, survey, location));
+    // The page's own files and the store that it wants are served in between.
+    await nextTurn();
+  }
   return briefs.sort(byName);
 }
 

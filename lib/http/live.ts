@@ -1,11 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { LiveFeed } from '../actions/live.js';
 import type { Workspace } from '../actions/workspace.js';
-import type { StoreList } from '../core/api.js';
 import { ALIVE_MS, type LiveMessage } from '../core/live.js';
-import { findLayout } from '../disk/layout.js';
-import { packageVersion } from '../disk/package.js';
 import { SAFETY_HEADERS } from './guard.js';
+import { describeApp } from './routes/list.js';
 
 export const LIVE_PATH = '/api/live';
 
@@ -15,14 +13,6 @@ const MAX_STREAMS = 4;
 export function liveRoute(workspace: Workspace, demo: boolean): (query: URLSearchParams, to: ServerResponse) => void {
   const { host } = workspace;
   const feed = new LiveFeed(workspace);
-  const describeApp = (): StoreList['app'] => ({
-    version: packageVersion(),
-    demo,
-    readOnly: host.readOnly,
-    home: host.home,
-    root: host.root,
-    searched: findLayout(host).projectsDir,
-  });
 
   return (query, response) => {
     const send = (message: LiveMessage): void => {
@@ -30,7 +20,7 @@ export function liveRoute(workspace: Workspace, demo: boolean): (query: URLSearc
       if (response.writableNeedDrain) response.destroy();
       else response.write(`${JSON.stringify(message)}\n`);
     };
-    const app = describeApp();
+    const app = describeApp(host, demo);
     const interest = {
       store: query.get('store'),
       environment: query.get('environment') === '1',

@@ -1,23 +1,22 @@
 import { setDismissed } from '../actions/check.js';
-import { dismissInEnvironment, globalSummary } from '../actions/environment.js';
+import { dismissInEnvironment } from '../actions/environment.js';
 import { Previews } from '../actions/previews.js';
 import { readFile } from '../actions/read-file.js';
 import { search } from '../actions/search.js';
-import { briefStores } from '../actions/store-list.js';
 import { describeStore, rememberPath } from '../actions/stores.js';
 import { readLog } from '../actions/trash.js';
 import type { OpenStore, Workspace } from '../actions/workspace.js';
-import type { PurgeRequest, StoreList } from '../core/api.js';
+import type { PurgeRequest } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import { changeRequest } from '../core/plans/request.js';
 import { anyObject, flag, listOf, nullable, objectOf, oneOf, type Shape, singleLine, text } from '../core/shape.js';
-import { packageVersion } from '../disk/package.js';
 import { type Call, globalRoute, numberIn, type Route } from './route.js';
 import { acrossRoutes } from './routes/across.js';
 import { checkpointsRoutes } from './routes/checkpoints.js';
 import { costRoutes } from './routes/cost.js';
 import { graphRoutes } from './routes/graph.js';
 import { instructionsRoutes } from './routes/instructions.js';
+import { listRoutes } from './routes/list.js';
 import { loadedRoutes } from './routes/loaded.js';
 import { overviewRoutes } from './routes/overview.js';
 import { reviewRoutes } from './routes/review.js';
@@ -35,7 +34,6 @@ const pathBody = objectOf<{ path: string | null }>({ path: nullable(singleLine) 
 export function createRoutes(workspace: Workspace, demo: boolean): Map<string, Route> {
   const { host } = workspace;
   const previews = new Previews();
-  const version = packageVersion();
   const get = (read: (opened: OpenStore, query: URLSearchParams) => object): Route => ({
     method: 'GET',
     handle: async ({ id, query }) => read(await workspace.openById(id), query),
@@ -48,18 +46,6 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     },
   });
 
-  const stores = async (): Promise<StoreList> => {
-    const survey = workspace.survey();
-    const app = {
-      version,
-      demo,
-      readOnly: host.readOnly,
-      home: host.home,
-      root: host.root,
-      searched: survey.projectsDir,
-    };
-    return { stores: await briefStores(workspace, survey), global: globalSummary(host, survey), app };
-  };
   const results = ({ query }: Call): Promise<object> =>
     search(
       workspace,
@@ -70,7 +56,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     );
 
   return new Map<string, Route>([
-    ['/api/stores', { method: 'GET', handle: stores }],
+    ...listRoutes(workspace, demo),
     ['/api/search', { method: 'GET', handle: results }],
     [
       '/api/stores/:id',

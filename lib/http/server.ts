@@ -11,7 +11,8 @@ import { listAssets } from './assets.js';
 import { admit, readJson, SAFETY_HEADERS } from './guard.js';
 import { asHttpError, HttpError } from './http-error.js';
 import { LIVE_PATH, liveRoute } from './live.js';
-import { createRoutes } from './routes.js';
+import type { Route } from './route.js';
+import { listRoutes } from './routes/list.js';
 
 export interface ServerOptions {
   readonly port: number;
@@ -29,7 +30,14 @@ export async function startServer(
   workspace: Workspace,
   options: ServerOptions,
 ): Promise<{ server: Server; port: number }> {
-  const routes = createRoutes(workspace, options.demo);
+  // The list is wanted first, and does not wait for the code behind the other routes to load.
+  const first = new Map(listRoutes(workspace, options.demo));
+  let others: Promise<Map<string, Route>> | undefined;
+  const routeFor = async (path: string): Promise<Route | undefined> => {
+    if (first.has(path) || !path.startsWith('/api/') || path === LIVE_PATH) return first.get(path);
+    others ??= import('./routes.js').then(({ createRoutes }) => createRoutes(workspace, options.demo));
+    return (await others).get(path);
+  };
   const assets = listAssets();
   const stream = liveRoute(workspace, options.demo);
 
@@ -40,7 +48,7 @@ export async function startServer(
   ): Promise<[type: string, body: string | Buffer] | null> {
     const url = admit(request, options.token);
     const [, id, rest = ''] = /^\/api\/stores\/([^/]+)(\/[^/]+)?$/.exec(url.pathname) ?? [];
-    const route = routes.get(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
+    const route = await routeFor(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
     const asset = assets.get(url.pathname);
     const method = route?.method ?? 'GET';
     const isLive = url.pathname === LIVE_PATH;
