@@ -108,9 +108,9 @@ export class Workspace {
     return index?.bytes === 0 && Math.abs(this.host.now() - index.mtimeMs) < REFILL_MS;
   }
 
-  async openById(id: string): Promise<OpenStore> {
+  async openById(id: string, toShow = false): Promise<OpenStore> {
     const survey = this.survey();
-    return this.open(locationOf(survey, id), survey);
+    return this.open(locationOf(survey, id), survey, toShow);
   }
 
   async openAll(survey: Survey): Promise<OpenStore[]> {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Workspace } from '../actions/workspace.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { type Host, thisMachine } from '../disk/host.js';
@@ -10,6 +11,7 @@ import { openBrowser } from './open-browser.js';
 import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
+const HEAP_SLACK_PERCENT = 15;
 const DEFAULT_PORT = 4173;
 
 export const serveCommand: Command = {
@@ -34,6 +36,8 @@ export const serveCommand: Command = {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
     });
 
+    // Left alone, V8 lets the heap grow to four times what is in use before it collects.
+    setFlagsFromString(`--heap-growing-percent=${HEAP_SLACK_PERCENT}`);
     const workspace = new Workspace(demo ? await demoHost(machine) : machine, { watch: true });
     await prepare(workspace);
     const { startServer } = await import('../http/server.js');

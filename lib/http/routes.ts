@@ -36,7 +36,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
   const previews = new Previews();
   const get = (read: (opened: OpenStore, query: URLSearchParams) => object): Route => ({
     method: 'GET',
-    handle: async ({ id, query }) => read(await workspace.openById(id), query),
+    handle: async ({ id, query }) => read(await workspace.openById(id, true), query),
   });
   const post = <T>(shape: Shape<T>, act: (opened: OpenStore, body: T) => unknown): Route => ({
     method: 'POST',

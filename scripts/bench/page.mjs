@@ -29,6 +29,7 @@ export async function pageSteps(home, url, { small, big }, runs) {
       const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
       await page.goto(`${url}/#/store/${small}/memory`);
       await page.locator('.memory-list .row').first().waitFor();
+      await page.locator(`.sidebar [data-key="${big}"]`).waitFor();
       await page.waitForTimeout(500);
       const time = await clickToPaint(page, `.sidebar [data-key="${big}"]`, `.memory-list .row a[href*="${big}/"]`);
       await page.waitForTimeout(500);

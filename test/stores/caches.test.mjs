@@ -50,7 +50,7 @@ const changes = fc.oneof(
 async function everything(workspace) {
   const list = await briefStores(workspace, workspace.survey());
   const found = await search(workspace, workspace.recentSurvey(), 'kiln', 0, 50);
-  return { list, found, store: describeStore(await workspace.openById('-shop'), { advice: true, paths: false }) };
+  return { list, found, store: describeStore(await workspace.openById('-shop', true), { advice: true, paths: false }) };
 }
 
 test('after any run of outside changes, a workspace that watches and remembers answers as a new one does', async () => {

@@ -25,12 +25,18 @@ export function isImportable(fileName: string): boolean {
 /** The `@path` imports of an instruction file's body, in order and as written. */
 export function importsOf(body: string): string[] {
   if (!body.includes('@')) return [];
-  const plain = body.replace(/\r\n?/g, '\n');
+  const plain = upToLastMention(body.replace(/\r\n?/g, '\n'));
   const blocks = lexBlocks(plain);
   // Too large for the lexer: all but fenced code is taken for text.
   const runs = blocks ? textRuns(blocks) : plain.split(/^ {0,3}(?:```|~~~).*$/m).filter((_, i) => i % 2 === 0);
   const mentions = runs.flatMap((run) => [...run.matchAll(MENTION)].map(([, path = '']) => pathOf(path)));
   return [...new Set(mentions.filter((path) => /^(?:~\/|\/.|[A-Za-z\d._-])/.test(path)))];
+}
+
+/** Lexing is slow and imports mostly stand at the top. Only a comment or a link's definition could reach back to them. */
+function upToLastMention(text: string): string {
+  const gap = text.indexOf('\n\n', text.lastIndexOf('@'));
+  return gap < 0 || text.includes('-->', gap) || text.includes(']:', gap) ? text : text.slice(0, gap + 2);
 }
 
 /** The line of each `@path` in a file: its first outside code, or failing that its first anywhere. */

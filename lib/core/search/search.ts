@@ -28,6 +28,7 @@ interface Searchable {
 const WEIGHTS: Readonly<Record<Field, number>> = { name: 8, description: 5, hook: 4, body: 1 };
 const FIELDS = Object.keys(WEIGHTS) as Field[];
 const MAX_TERMS = 16;
+const NOTHING = /$^/g;
 const MAX_COUNTED = 8;
 
 /** Words in any order; double quotes keep a phrase together. */
@@ -105,24 +106,38 @@ export function* textsHolding(store: Store, terms: readonly string[], types: rea
 export function searcher(terms: readonly string[], types: readonly string[] = []): (store: Store) => Match[] {
   const patterns = terms.map(patternOf);
   const phrase = terms.length > 1 ? patternOf(terms.join(' ')) : null;
-  const found = new Float64Array(FIELDS.length);
+  const lengths = terms.map(({ length }) => length);
+  let held = 0;
+  let termsInField = 0;
 
-  function matchOf(each: Searchable): Match | null {
+  /** How well the terms fit one field. `held` gains a bit for each term that is in it. */
+  function scoreIn(text: string): number {
     let score = 0;
-    found.fill(0);
-    for (const pattern of patterns) {
-      const before = score;
-      for (let i = 0; i < FIELDS.length; i++) {
-        const field = FIELDS[i] ?? 'body';
-        const value = strength(each.folded[field], pattern);
-        score += WEIGHTS[field] * value;
-        // The name is shown anyway, so any other field makes the better snippet.
-        if (value > 0) found[i] = (found[i] ?? 0) + (field === 'name' ? 0.01 : 1);
-      }
-      if (score === before) return null;
+    termsInField = 0;
+    for (let i = 0; i < patterns.length && text !== ''; i++) {
+      const value = strength(text, patterns[i] ?? NOTHING, lengths[i] ?? 0);
+      if (value === 0) continue;
+      score += value;
+      held |= 1 << i;
+      termsInField++;
     }
-    if (phrase) for (const field of FIELDS) if (each.folded[field].search(phrase) >= 0) score += WEIGHTS[field];
-    const field = FIELDS[found.indexOf(Math.max(...found))] ?? 'body';
+    return phrase && termsInField === patterns.length && text.search(phrase) >= 0 ? score + 1 : score;
+  }
+
+  // Written out field by field: this runs for every note at each key that is typed.
+  function matchOf(each: Searchable): Match | null {
+    const { name, description, hook, body } = each.folded;
+    held = 0;
+    let score = WEIGHTS.name * scoreIn(name);
+    score += WEIGHTS.description * scoreIn(description);
+    const inDescription = termsInField;
+    score += WEIGHTS.hook * scoreIn(hook);
+    const inHook = termsInField;
+    score += WEIGHTS.body * scoreIn(body);
+    if (held !== (1 << patterns.length) - 1) return null;
+    // The name is shown anyway, so any other field makes the better snippet.
+    const most = Math.max(inDescription, inHook, termsInField);
+    const field = most === 0 ? 'name' : most === inDescription ? 'description' : most === inHook ? 'hook' : 'body';
     return { note: each.note, score, field, text: () => textOf(each, field) };
   }
   return (store) =>
@@ -142,20 +157,20 @@ function textOf({ note, hook, body }: Searchable, field: Field): string {
 }
 
 /** A whole word counts for more than the start of one, and that for more than its middle. Repeats add a little. */
-function strength(text: string, pattern: RegExp): number {
+function strength(text: string, pattern: RegExp, length: number): number {
   let best = 0;
   let times = 0;
   pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    best = Math.max(best, isEdge(text, match.index - 1) ? (isEdge(text, pattern.lastIndex) ? 1 : 0.7) : 0.3);
+  while (times < MAX_COUNTED && pattern.test(text)) {
+    const end = pattern.lastIndex;
+    if (best < 1) best = Math.max(best, isEdge(text, end - length - 1) ? (isEdge(text, end) ? 1 : 0.7) : 0.3);
     times++;
-    if (best === 1 || times === MAX_COUNTED) break;
   }
-  // Once a whole word is found, only the count matters.
-  while (best === 1 && times < MAX_COUNTED && pattern.test(text)) times++;
   return times && best * (1 + Math.log(times) / 4);
 }
 
 function isEdge(text: string, offset: number): boolean {
-  return text.charCodeAt(offset) === 0x20 || !/[\p{L}\p{N}]/u.test(text.charAt(offset));
+  if (offset < 0 || offset >= text.length) return true;
+  const code = text.charCodeAt(offset);
+  return code < 0x30 || ((code < 0x61 || code > 0x7a) && !/[\p{L}\p{N}]/u.test(text.charAt(offset)));
 }
