@@ -4,6 +4,14 @@ import { print, styled } from './terminal.js';
 const PROGRAM = 'claude-memory-admin';
 const STORE_HELP = 'STORE is a memory folder, a project folder, or a name or id from `list`.';
 
+/** `hook` is left out: only Claude Code runs it. */
+const GROUPS: Readonly<Record<string, readonly string[]>> = {
+  Look: ['', 'check', 'context', 'status', 'list', 'search'],
+  Change: ['tidy', 'migrate', 'delete', 'scope'],
+  'Take back': ['log', 'undo', 'purge'],
+  'For Claude, all opt-in': ['setup', 'init', 'key', 'ask', 'consolidate', 'snapshot', 'mcp'],
+};
+
 function printRows(title: string, rows: readonly (readonly [string, string])[]): void {
   if (rows.length === 0) return;
   print();
@@ -31,10 +39,13 @@ export function printHelp(command: Command, all: readonly Command[]): void {
   print();
   if (isMain) {
     print('See what Claude Code really loads, and fix it without losing anything.');
-    printRows(
-      'Commands',
-      all.map(({ name, usage, summary }) => [name ? `${name} ${usage}` : '(none)', summary]),
-    );
+    for (const [title, names] of Object.entries(GROUPS)) {
+      const commands = all.filter(({ name }) => names.includes(name));
+      printRows(
+        title,
+        commands.map(({ name, usage, summary }) => [name ? `${name} ${usage}` : '(none)', summary]),
+      );
+    }
   } else {
     print(`${command.summary.charAt(0).toUpperCase()}${command.summary.slice(1)}.`);
     for (const line of command.details ?? []) print(line);

@@ -6,7 +6,8 @@ import { type Host, stateDir } from './host.js';
 export const STATE_VERSION = 1;
 
 /** Each is `<name>.json` in the state folder: `{ version, stores: { <store id>: … } }`. */
-export type StateName = 'remembered-paths' | 'dismissed' | 'review';
+export type StateName =
+  'remembered-paths' | 'dismissed' | 'review' | 'snapshots' | 'summary-block' | 'capture' | 'model';
 
 export function stateFile(host: Host, name: StateName): string {
   return join(stateDir(host), `${name}.json`);

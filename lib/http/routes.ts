@@ -12,6 +12,7 @@ import { changeRequest } from '../core/plans/request.js';
 import { anyObject, flag, listOf, nullable, objectOf, oneOf, type Shape, singleLine, text } from '../core/shape.js';
 import { type Call, globalRoute, numberIn, type Route } from './route.js';
 import { acrossRoutes } from './routes/across.js';
+import { captureRoutes } from './routes/capture.js';
 import { checkpointsRoutes } from './routes/checkpoints.js';
 import { costRoutes } from './routes/cost.js';
 import { graphRoutes } from './routes/graph.js';
@@ -90,6 +91,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ...checkpointsRoutes(workspace, previews),
     ...acrossRoutes(workspace, previews),
     ...reviewRoutes(workspace),
+    ...captureRoutes(workspace, previews),
   ]);
 }
 
