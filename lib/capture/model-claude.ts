@@ -1,0 +1,83 @@
+import { execFile } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { isRecord, parseRecord, textOrNull } from '../core/json.js';
+import { count } from '../core/text/words.js';
+import { causeOf } from '../disk/files.js';
+import { launcherOf, searchPath } from '../disk/find-program.js';
+import { type Host, stateDir } from '../disk/host.js';
+import { type Call, failed, MAX_REPLY_BYTES, type Outcome, outcomeOf } from './model-call.js';
+import { KEY_VARIABLE } from './model-key.js';
+import { tokensIn } from './model-state.js';
+
+/** Set for the `claude` that we start, and so for any hook that it runs. */
+export const OWN_CALL_VARIABLE = 'CLAUDE_MEMORY_ADMIN_MODEL_CALL';
+
+/** `--bare` would do much of this, but it also ignores the login. User settings stay, since they can hold the way in. */
+const ISOLATED = [
+  ...['--tools', ''],
+  '--strict-mcp-config',
+  '--no-session-persistence',
+  '--disable-slash-commands',
+  ...['--setting-sources', 'user'],
+  ...['--settings', JSON.stringify({ disableAllHooks: true, autoMemoryEnabled: false })],
+];
+const ISOLATED_ENV = {
+  [OWN_CALL_VARIABLE]: '1',
+  CLAUDE_CODE_SAFE_MODE: '1',
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+  // Otherwise an `@path` in the prompt sends that file along, unscrubbed.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+  CLAUDE_CODE_MAX_RETRIES: '2',
+};
+/** A key would be billed in place of the login. The others tie a process to the session whose hook started us. */
+const WITHHELD = new RegExp(
+  `^(?:${KEY_VARIABLE}|PATH|CLAUDECODE|CLAUDE_(?:PROJECT_DIR|ENV_FILE|CODE_(?:ENTRYPOINT|SSE_PORT|SESSION_ID)))$`,
+  'i',
+);
+const LOGGED_OUT = /^(?:not logged in|invalid api key|login expired|oauth token)\b|please run \/login/i;
+const LONGEST_NOTICE = 200;
+
+export function callClaude(host: Host, program: string, call: Call): Promise<Outcome> {
+  const [file, ...leading] = launcherOf(program);
+  const args = ['-p', '--output-format', 'json', '--model', call.model, '--system-prompt', call.system, ...ISOLATED];
+  const env = {
+    ...Object.fromEntries(Object.entries(host.env).filter(([name]) => !WITHHELD.test(name))),
+    ...ISOLATED_ENV,
+    PATH: searchPath(host).join(delimiter),
+    CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(call.maxTokens),
+  };
+  const limits = { timeout: call.timeoutMs, killSignal: 'SIGKILL', maxBuffer: MAX_REPLY_BYTES } as const;
+  return new Promise((resolve) => {
+    const options = { cwd: stateDir(host), env, windowsHide: true, ...limits };
+    const child = execFile(file, [...leading, ...args], options, (error, stdout, stderr) => {
+      if (typeof error?.code === 'string') resolve(failed(`claude could not be run: ${causeOf(error)}.`));
+      else if (error?.killed)
+        resolve(failed(`claude did not answer within ${count(Math.ceil(call.timeoutMs / 1000), 'second')}.`));
+      else resolve(readResult(stdout, stderr, error === null));
+    });
+    // On standard input, other users cannot see the prompt. A client that leaves early breaks the pipe.
+    child.stdin?.on('error', () => {}).end(call.prompt);
+  });
+}
+
+/** The exit code alone proves nothing: a client that is logged out can print its notice as the result, and exit 0. */
+function readResult(stdout: string, stderr: string, exitedWell: boolean): Outcome {
+  const result = resultIn(stdout);
+  const tokens = tokensIn(result?.usage);
+  const text = textOrNull(result?.result) ?? '';
+  const said = (result ? text : stdout).trim() || stderr.trim();
+  if (tokens.output === 0 && said.length <= LONGEST_NOTICE && LOGGED_OUT.test(said))
+    return failed('claude is not logged in. Run `claude`, then /login; or use a key, with `key --access api`.');
+  if (!exitedWell || result?.subtype !== 'success' || result.is_error)
+    return failed(`claude gave no reply${said ? `: ${said}` : '.'}`, tokens);
+  return outcomeOf(text, result.stop_reason, tokens);
+}
+
+/** With `verbose` in the user's settings, the result is the last of a list of messages. */
+function resultIn(stdout: string): Record<string, unknown> | null {
+  const candidates = [stdout, ...stdout.split('\n').reverse()].flatMap((text) =>
+    [parseRecord(`{"printed":${text}}`)?.printed].flat(),
+  );
+  return candidates.filter(isRecord).find(({ type }) => type === 'result') ?? null;
+}
