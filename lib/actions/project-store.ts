@@ -1,0 +1,48 @@
+import { join, resolve } from 'node:path';
+import { Refusal } from '../core/errors.js';
+import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
+import { lastSegment, slugOf } from '../core/loading/slug.js';
+import { folderLocation, type StoreLocation } from '../disk/catalog.js';
+import { isFolder, isWithin, realPath, statOrNull } from '../disk/files.js';
+import { expandHome, type Host } from '../disk/host.js';
+import { findLayout } from '../disk/layout.js';
+import { placeAt } from '../disk/projects.js';
+import type { OpenStore, Survey, Workspace } from './workspace.js';
+
+/** The store that a session starting in `cwd` would load. Its folder need not exist yet, and is not made here. */
+export async function openProjectStore(workspace: Workspace, cwd: string): Promise<OpenStore> {
+  const survey = workspace.survey();
+  return workspace.open(locateProjectStore(workspace.host, survey, cwd), survey);
+}
+
+function locateProjectStore(host: Host, survey: Survey, cwd: string): StoreLocation {
+  const folder = realPath(resolve(host.cwd, expandHome(cwd, host.home)));
+  if (!isFolder(folder)) throw new Refusal('bad-input', `“${cwd}” is not a folder.`);
+  const place = placeAt(folder);
+  const layers = survey.settings(place);
+  if (!isMemoryOn(layers, host.env[DISABLE_VARIABLE]))
+    throw new Refusal(
+      'setup',
+      `Auto memory is off for ${folder}, by autoMemoryEnabled or ${DISABLE_VARIABLE}, so Claude Code loads no store there.`,
+    );
+
+  const { onlyFolder, projectsDir, slugs } = findLayout(host);
+  // `--root` may be one project's folder, whatever its name.
+  const rootSlug = slugs.find((slug) => join(projectsDir, slug) === host.root);
+  const slug =
+    rootSlug ?? ((host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root));
+  const custom = host.root ? null : customMemoryDirectory(layers, host.home);
+  const dir = resolve(onlyFolder ?? custom ?? join(projectsDir, slug, 'memory'));
+  const realDir = realPath(dir);
+  if (host.sandbox && !isWithin(host.sandbox, realDir))
+    throw new Refusal('outside-store', `The store of ${folder} is outside --root ${host.sandbox}.`);
+  if (statOrNull(dir)?.isDirectory() === false) throw new Refusal('setup', `${dir} is not a folder.`);
+
+  const known = survey.stores.find((store) => store.realDir === realDir);
+  if (known) return { ...known, path: known.path ?? (known.kind === 'project' && !rootSlug ? place.root : null) };
+  // With the id that it will have once it exists.
+  const identity = custom
+    ? ({ kind: 'custom', id: `custom${slugOf(realDir)}` } as const)
+    : ({ kind: 'project', id: slug } as const);
+  return { ...folderLocation(dir, new Map()), ...identity, name: lastSegment(place.root), path: place.root };
+}
