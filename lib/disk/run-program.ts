@@ -93,7 +93,7 @@ function environmentOf(host: Host): Record<string, string | undefined> {
   return { ...Object.fromEntries(kept), PATH: searchPath(host).join(delimiter), HOME: host.home, NO_COLOR: '1' };
 }
 
-function killTree(host: Host, child: ChildProcess): void {
+export function killTree(host: Host, child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (host.platform === 'win32') {
     const taskkill = join(variableOf(host, 'SYSTEMROOT') ?? String.raw`C:\Windows`, 'System32', 'taskkill.exe');
