@@ -37,6 +37,8 @@ const WITHHELD = new RegExp(
 );
 const LOGGED_OUT = /^(?:not logged in|invalid api key|login expired|oauth token)\b|please run \/login/i;
 const LONGEST_NOTICE = 200;
+/** Even with commands off, the client answers a leading `/` itself. */
+const NOT_A_COMMAND = 'Input:\n';
 
 export function callClaude(host: Host, program: string, call: Call): Promise<Outcome> {
   const [file, ...leading] = launcherOf(program);
@@ -57,7 +59,7 @@ export function callClaude(host: Host, program: string, call: Call): Promise<Out
       else resolve(readResult(stdout, stderr, error === null));
     });
     // On standard input, other users cannot see the prompt. A client that leaves early breaks the pipe.
-    child.stdin?.on('error', () => {}).end(call.prompt);
+    child.stdin?.on('error', () => {}).end(call.prompt.replace(/^(?=\s*\/)/, NOT_A_COMMAND));
   });
 }
 
@@ -69,7 +71,8 @@ function readResult(stdout: string, stderr: string, exitedWell: boolean): Outcom
   const said = (result ? text : stdout).trim() || stderr.trim();
   if (tokens.output === 0 && said.length <= LONGEST_NOTICE && LOGGED_OUT.test(said))
     return failed('claude is not logged in. Run `claude`, then /login; or use a key, with `key --access api`.');
-  if (!exitedWell || result?.subtype !== 'success' || result.is_error)
+  const isClientsOwn = isRecord(result?.usage) && tokens.input + tokens.output === 0;
+  if (!exitedWell || result?.subtype !== 'success' || result.is_error || isClientsOwn)
     return failed(`claude gave no reply${said ? `: ${said}` : '.'}`, tokens);
   return outcomeOf(text, result.stop_reason, tokens);
 }

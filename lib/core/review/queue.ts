@@ -4,6 +4,7 @@ import type { Note } from '../memory/note.js';
 import { isByProduct } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { fingerprint } from '../text/words.js';
+import { faded } from './faded.js';
 import { nearDuplicate } from './near-duplicate.js';
 import { noRationale } from './no-rationale.js';
 import { oldProject } from './old-project.js';
@@ -53,6 +54,7 @@ export interface ReviewState {
 const DETECTORS: Readonly<Record<ReasonKind, Detector>> = {
   'passed-date': passedDate,
   'relative-date': relativeDate,
+  faded,
   'near-duplicate': nearDuplicate,
   'repeats-instructions': repeatsInstructions,
   'no-rationale': noRationale,

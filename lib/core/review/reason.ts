@@ -9,6 +9,7 @@ import type { Recall, Span } from './recall.js';
 export const REASON_TITLES = {
   'passed-date': 'Date has passed',
   'relative-date': 'Relative date',
+  faded: 'Faded',
   'near-duplicate': 'Near-duplicate',
   'repeats-instructions': 'Repeats instructions',
   'no-rationale': 'No Why or How',
