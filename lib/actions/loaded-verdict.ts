@@ -5,8 +5,7 @@ import { DISABLE_VARIABLE } from '../core/loading/settings.js';
 import { selfAndAncestors } from '../core/loading/slug.js';
 import { shortPath } from '../core/text/phrases.js';
 import { entriesOf, isWithin, realPath, statOrNull } from '../disk/files.js';
-import { configDir, expandHome, type Host } from '../disk/host.js';
-import { approvalsFile } from '../disk/instructions.js';
+import { clientStateFile, configDir, expandHome, type Host } from '../disk/host.js';
 import { placeAt } from '../disk/projects.js';
 import type { RecordedFile, RecordedLoad } from '../disk/recorded-load.js';
 import { settingsLocator } from '../disk/settings.js';
@@ -168,7 +167,7 @@ class Explainer {
     const isFixed = !this.#importers.has(real) && (isClaudeFile(path) || isAgentsFile(path));
     const isRule = path.includes(`${sep}rules${sep}`) && !this.#importers.has(real);
     const isOutside = !isFixed && kind !== 'user' && !isWithin(context.cwd, real);
-    const approvals = approvalsFile(host);
+    const approvals = clientStateFile(host);
     if (
       (recorded ? this.#omission(path) === 'needs-approval' : isOutside) &&
       (!statOrNull(approvals) || this.#traces.changeTo(approvals))

@@ -6,6 +6,7 @@ import type { GlobalRequest } from '../core/environment/cost.js';
 import { Refusal } from '../core/errors.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { ChangeRequest } from '../core/plans/request.js';
+import { shellWord } from '../core/setup/program.js';
 import { GIT_WARNING } from '../core/text/phrases.js';
 import { assertWritable } from '../journal/confine.js';
 import { type Arguments, EXIT } from './command.js';
@@ -105,8 +106,5 @@ export function undoHint(args: Arguments, id: string, store = args.words[0] ?? '
   const root = args.value('root');
   const options = root ? ['--root', root] : [];
   const words = /^-(?:-|.$)/.test(store) ? [...options, '--', store, id] : [store, id, ...options];
-  const quoted = words.map((word) =>
-    /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`,
-  );
-  return `To take it back: claude-memory-admin undo ${quoted.join(' ')}`;
+  return `To take it back: claude-memory-admin undo ${words.map(shellWord).join(' ')}`;
 }

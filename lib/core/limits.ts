@@ -11,6 +11,8 @@ export const INSTRUCTION_MAX_BYTES = INDEX_MAX_BYTES;
 
 /** This program's own limits, far above real use. */
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
+/** `~/.claude.json` grows with every project and can be large. */
+export const MAX_CLIENT_STATE_BYTES = 256 * 1024 * 1024;
 export const MAX_NOTES = 50_000;
 export const MAX_FOLDER_DEPTH = 16;
 export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;

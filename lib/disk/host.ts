@@ -64,6 +64,11 @@ export function configDir(host: Host): string {
   return moved ? resolve(host.cwd, expandHome(moved, host.home)) : join(host.home, '.claude');
 }
 
+/** Claude Code's own state: approvals, the user's MCP servers and the login. Nothing of it may be shown. */
+export function clientStateFile(host: Host): string {
+  return join(host.env.CLAUDE_CONFIG_DIR ? configDir(host) : host.home, '.claude.json');
+}
+
 /** Where this program keeps its own few files. */
 export function stateDir(host: Host): string {
   return join(host.sandbox ?? host.home, '.claude-memory-admin');

@@ -1,19 +1,17 @@
 import { dirname, join, relative, sep } from 'node:path';
 import { isRecord, parseRecord } from '../core/json.js';
+import { MAX_CLIENT_STATE_BYTES } from '../core/limits.js';
 import type { Chain, Instruction, Nested, Omission, Scope, ScopedRule } from '../core/loading/chain.js';
 import { scopeMatcher } from '../core/loading/rule-scope.js';
 import type { SettingsLayer } from '../core/loading/settings.js';
 import { stripInstructions } from '../core/memory/load.js';
 import { isFolder, isWithin, readBytes, readTextOrNull, statOrNull } from './files.js';
 import { checkoutOf } from './git.js';
-import { configDir, type Host } from './host.js';
+import { clientStateFile, configDir, type Host } from './host.js';
 import { InstructionLoader } from './instruction-loader.js';
 import type { Place } from './projects.js';
 
 export type { Chain };
-
-/** `~/.claude.json` grows with every project and can be large. */
-const MAX_STATE_BYTES = 256 * 1024 * 1024;
 
 /** The instruction files of a session that starts at `place`, as Claude Code 2.1.358 picks them. */
 export function readChain(
@@ -195,14 +193,11 @@ function foldersDownTo(folder: string): string[] {
   return dirname(folder) === folder ? [] : [...foldersDownTo(dirname(folder)), folder];
 }
 
-/** Where the client notes the projects that may import from outside. */
-export function approvalsFile(host: Host): string {
-  return join(host.env.CLAUDE_CONFIG_DIR ? configDir(host) : host.home, '.claude.json');
-}
-
 function isOutsideApproved(host: Host, root: string): boolean {
   try {
-    const projects = parseRecord(readBytes(approvalsFile(host), MAX_STATE_BYTES)?.toString('utf8') ?? '')?.projects;
+    const projects = parseRecord(
+      readBytes(clientStateFile(host), MAX_CLIENT_STATE_BYTES)?.toString('utf8') ?? '',
+    )?.projects;
     const project = isRecord(projects) ? projects[root.replaceAll(sep, '/')] : undefined;
     return isRecord(project) && project.hasClaudeMdExternalIncludesApproved === true;
   } catch {

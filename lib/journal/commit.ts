@@ -4,18 +4,18 @@ import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compareText } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
-import { MAX_FILE_BYTES } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Change, FileTraits } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
-import { assertWritable, type Journal, targetOf } from './confine.js';
+import { assertWritable, type Journal, sizeLimitOf, targetOf } from './confine.js';
 import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
 import { assertNothingPrivateLeaves, gainersFirst, type JointPlan, jointsOf, type Part, partsOf } from './joint.js';
 import { withLock } from './lock.js';
 import { merge } from './merge.js';
+import { removeEmptiedFolders } from './past-forms.js';
 import {
   DATA_FILE,
   INTENT_FILE,
@@ -126,6 +126,7 @@ async function apply(parts: readonly Part[], own: Journal): Promise<OperationRec
       }
       watch.handOver();
       for (const part of prepared) finish(part.journal, part.id, part.steps);
+      for (const part of prepared) if (part.journal.areas) removeEmptiedFolders(part.journal, part.changes);
     });
   } finally {
     watch.close();
@@ -185,13 +186,14 @@ async function onTopOfDisk(journal: Journal, planned: readonly Change[]): Promis
     const entry = targetOf(journal, change.path, false);
     // A writer may be between removing the file and making it anew.
     if (change.path === INDEX_FILE && change.before && !isPresent(entry)) await sleep(RETRY_MS);
-    const before = await onceFilled(() => readBytes(entry), change.before);
+    const limit = sizeLimitOf(change.path);
+    const before = await onceFilled(() => readBytes(entry, limit), change.before);
     // If a stalled writer has it open, all that it is about to write would go to the replaced file.
     if (before?.length === 0 && change.before?.length)
       throw new Refusal('stale', `${change.path} has been emptied since.`);
     const after = merge(change, before);
-    if (after && after.length > MAX_FILE_BYTES)
-      throw new Refusal('too-large', `${change.path} would pass the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
+    if (after && after.length > limit)
+      throw new Refusal('too-large', `${change.path} would pass the limit of ${formatBytes(limit)}.`);
     if (!sameBytes(before, after))
       changes.push({ ...change, before, after, traits: sameBytes(before, change.before) ? change.traits : undefined });
   }

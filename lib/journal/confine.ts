@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Refusal } from '../core/errors.js';
+import { MAX_CLIENT_STATE_BYTES, MAX_FILE_BYTES } from '../core/limits.js';
 import { isMarkdown, isStorePath } from '../core/memory/paths.js';
 import { causeOf, codeOf, isWithin, realPath } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
@@ -25,6 +26,11 @@ export interface Journal {
 
 export function assertWritable(host: Host): void {
   if (host.readOnly) throw new Refusal('read-only', 'This was started with --read-only, so nothing can be changed.');
+}
+
+/** The most that the file at a plan's path may hold. */
+export function sizeLimitOf(path: string): number {
+  return basename(path) === '.claude.json' ? MAX_CLIENT_STATE_BYTES : MAX_FILE_BYTES;
 }
 
 /**

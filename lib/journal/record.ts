@@ -3,13 +3,12 @@ import { closeSync, constants, fstatSync, lstatSync, openSync, readSync } from '
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
-import { MAX_FILE_BYTES } from '../core/limits.js';
 import { isStorePath } from '../core/memory/paths.js';
 import type { Change, FileTraits } from '../core/plans/plan.js';
 import { amount, flag, listOf, nullable, objectOf, oneOf, optional, text, whole } from '../core/shape.js';
 import { concatBytes } from '../core/text/source.js';
 import { causeOf, isWithin, readBytes, realPath } from '../disk/files.js';
-import type { Journal } from './confine.js';
+import { type Journal, sizeLimitOf } from './confine.js';
 import { isLink } from './durable.js';
 
 export const TRASH = '.trash';
@@ -180,16 +179,20 @@ export function unpack(folder: string, changes: readonly RecordedChange[]): Chan
     const stats = fstatSync(descriptor);
     // Ranges never overlap, so a small record cannot ask for more memory than its data takes on disk.
     let unread = stats.isFile() ? stats.size : -1;
-    const read = (range: Blob | null): Uint8Array | null => {
+    const read = (range: Blob | null, path: string): Uint8Array | null => {
       if (!range) return null;
       unread -= range.length;
-      if (unread < 0 || range.length > MAX_FILE_BYTES) throw damaged();
+      if (unread < 0 || range.length > sizeLimitOf(path)) throw damaged();
       const bytes = new Uint8Array(range.length);
       readSync(descriptor, bytes, 0, bytes.length, range.offset);
       if (sha256(bytes) !== range.sha256) throw damaged();
       return bytes;
     };
-    return changes.map((change) => ({ ...change, before: read(change.before), after: read(change.after) }));
+    return changes.map((change) => ({
+      ...change,
+      before: read(change.before, change.path),
+      after: read(change.after, change.path),
+    }));
   } finally {
     closeSync(descriptor);
   }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { sameBytes } from '../core/text/source.js';
 import { causeOf, codeOf, entriesOf, isWithin, readBytes } from '../disk/files.js';
-import { type Journal, targetOf } from './confine.js';
+import { type Journal, sizeLimitOf, targetOf } from './confine.js';
 import { flush, isLink, isPresent, removeIfPresent, replaceDurably, writeDurably } from './durable.js';
 import { isLeaderDone } from './joint.js';
 import { isClaim, withLock } from './lock.js';
@@ -127,7 +127,7 @@ function removeFolders(journal: Journal, { folders = [], changes }: OperationRec
 /** Someone has since built on these changes. They stay, and the log says so. */
 function logInPart(pending: string, record: OperationRecord, stuck: readonly Step[]): void {
   for (const [i, { change, held }] of stuck.entries()) {
-    const old = change.before && !isLink(held) ? readBytes(held) : null;
+    const old = change.before && !isLink(held) ? readBytes(held, sizeLimitOf(change.path)) : null;
     // A write that reached the old file is in no record.
     if (old && !sameBytes(old, change.before)) writeDurably(join(pending, `displaced-${i}`), old);
   }

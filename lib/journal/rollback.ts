@@ -4,6 +4,7 @@ import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
 import { codeOf, readBytes } from '../disk/files.js';
+import { sizeLimitOf } from './confine.js';
 import { ifSupported, isLink, isPresent } from './durable.js';
 import { merge } from './merge.js';
 import { clear, flushFolders, hasHappened, Interference, type Step, stage, stepBack } from './step.js';
@@ -70,9 +71,9 @@ async function takeBack(step: Step, watch: Watch): Promise<void> {
   if (isLink(held) || lstatSync(target, { throwIfNoEntry: false })?.isFile() === false)
     throw new Refusal('clash', `${path} is now another kind of file.`);
 
-  const current = await onceFilled(() => readBytes(target), after);
+  const current = await onceFilled(() => readBytes(target, sizeLimitOf(path)), after);
   // The old file has what the record cannot: whatever was written to it around the swap.
-  const old = before && readBytes(held);
+  const old = before && readBytes(held, sizeLimitOf(path));
   if (old && sameBytes(current, after)) {
     // The very file goes back, which needs no room on the disk and keeps its age.
     const back = stepBack(step, { path, before: current, after: old });
@@ -114,7 +115,7 @@ async function settleAndRepair(watch: Watch): Promise<void> {
       const { step, repair } = error;
       watch.forget(step);
       await patiently(async () => {
-        const current = await onceFilled(() => readBytes(step.target), repair.before);
+        const current = await onceFilled(() => readBytes(step.target, sizeLimitOf(repair.path)), repair.before);
         clear(step);
         // With no file, the rollback has removed one that its writer still wants.
         mergeInto({ ...step, change: current ? repair : { ...repair, before: null } }, current, watch);

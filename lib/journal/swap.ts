@@ -1,6 +1,7 @@
 import { chmodSync, chownSync, linkSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { concatBytes, sameBytes } from '../core/text/source.js';
 import { codeOf, readBytes } from '../disk/files.js';
+import { sizeLimitOf } from './confine.js';
 import { attempt, flush, ifSupported, isLink, isPresent, removeIfPresent, writeDurably } from './durable.js';
 import { merge } from './merge.js';
 import { dress, Interference, type Step } from './step.js';
@@ -54,7 +55,7 @@ function replace(step: Step, before: Uint8Array, after: Uint8Array, onCopy: () =
   let [base, written] = [before, after];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const stamp = stampOf(target);
-    const seen = readBytes(target);
+    const seen = readBytes(target, sizeLimitOf(change.path));
     // An empty file is most likely one that a writer has truncated and is about to fill.
     if (!seen || (seen.length === 0 && base.length > 0)) break;
     const isCareful = round < CAREFUL_ROUNDS;

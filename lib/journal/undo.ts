@@ -4,7 +4,7 @@ import { Refusal } from '../core/errors.js';
 import type { Change, Plan } from '../core/plans/plan.js';
 import { planReversal, undoable } from '../core/plans/undo.js';
 import { causeOf, readBytes, statOrNull } from '../disk/files.js';
-import { type Journal, targetOf } from './confine.js';
+import { type Journal, sizeLimitOf, targetOf } from './confine.js';
 import { describeLog } from './log.js';
 import { type OperationRecord, TRASH, unpack } from './record.js';
 import { withJsonReversed } from './undo-json.js';
@@ -40,7 +40,7 @@ function withLinks({ dir }: Journal, plan: Plan): Plan {
 export function readCurrent(journal: Journal, path: string): Uint8Array | null {
   const file = targetOf(journal, path, false);
   try {
-    return readBytes(file);
+    return readBytes(file, sizeLimitOf(path));
   } catch (error) {
     throw new Refusal('disk', `${path} cannot be read: ${causeOf(error)}.`);
   }

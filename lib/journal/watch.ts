@@ -5,6 +5,7 @@ import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
 import { readBytes } from '../disk/files.js';
+import { sizeLimitOf } from './confine.js';
 import { attempt, flush } from './durable.js';
 import { linger, readOpenFile } from './linger.js';
 import { merge } from './merge.js';
@@ -108,7 +109,7 @@ export class Watch {
 
   #readOld(step: Step): Uint8Array | null {
     const descriptor = this.#descriptors.get(step);
-    return descriptor === undefined ? readBytes(step.held) : readOpenFile(descriptor);
+    return descriptor === undefined ? readBytes(step.held, sizeLimitOf(step.change.path)) : readOpenFile(descriptor);
   }
 }
 
@@ -128,7 +129,7 @@ export async function onceFilled(
 /** A writer that read the file before the swap, and wrote all of it back after, has wiped the change out. */
 async function assertStillMade({ step, swapped, seen, written }: Watched): Promise<void> {
   if (!written) return;
-  const current = await onceFilled(() => readBytes(step.target), written);
+  const current = await onceFilled(() => readBytes(step.target, sizeLimitOf(step.change.path)), written);
   if (!current?.length) return;
   if (!Buffer.from(current).includes(Buffer.from(seen.subarray(swapped.length))))
     throw new Displaced(step, swapped, seen);

@@ -76,7 +76,13 @@ export function fileNamer(store: Store): (kind: string, title: string) => string
 }
 
 /** In the form that Claude Code asks of the model, with every free text quoted. */
-export function newNote(file: string, draft: Draft, origin: Origin, supersedes: readonly string[]): Note {
+export function newNote(
+  file: string,
+  draft: Draft,
+  origin: Origin,
+  supersedes: readonly string[],
+  more: Readonly<Record<string, string | undefined>> = {},
+): Note {
   const list = (items: readonly string[]): string => `[${items.map(quoteValue).join(', ')}]`;
   const written = new Date(draft.updatedMs ?? origin.now);
   const mtimeMs = Number.isNaN(written.getTime()) ? origin.now : written.getTime();
@@ -87,6 +93,7 @@ export function newNote(file: string, draft: Draft, origin: Origin, supersedes: 
     source: origin.source,
     supersedes: supersedes.length > 0 && list(supersedes.map(idOf)),
     importedId: draft.importedId && quoteValue(draft.importedId),
+    ...more,
     originSessionId: origin.sessionId && quoteValue(origin.sessionId),
     modified: quoteValue(new Date(mtimeMs).toISOString()),
   };

@@ -39,7 +39,7 @@ export function keysOf(node: Node | undefined): string[] {
 
 /** Of two keys of one name the last counts, as in `JSON.parse`. */
 export function nodeAt({ root }: JsonDocument, keys: Keys): Node | undefined {
-  return keys.reduce((node, key) => propertyOf(node, key)?.children?.[1], root);
+  return keys.reduce(childOf, root);
 }
 
 /** The value as it is written. */
@@ -51,7 +51,7 @@ export function rawAt(document: JsonDocument, keys: Keys): string | undefined {
 /** Sets a key to the JSON text `raw`, or removes it. New text copies its neighbours' layout; no other byte changes. */
 export function withValue(document: JsonDocument, keys: Keys, raw: string | undefined): JsonDocument {
   const node = nodeAt(document, keys);
-  const apply = (splice: Splice): JsonDocument => parseDocument(document.path, applySplices(document.source, [splice]));
+  const apply = (splice: Splice): JsonDocument => spliced(document, [splice]);
   // An earlier key of the same name would take over, so that goes too.
   if (raw === undefined) return node?.parent ? withValue(apply(removal(node.parent)), keys, raw) : document;
   if (node) return apply({ start: node.offset, end: endOf(node), insert: raw });
@@ -64,7 +64,34 @@ export function withValue(document: JsonDocument, keys: Keys, raw: string | unde
   if (!parent) return withValue(withValue(document, above, '{}'), keys, raw);
   if (parent.type !== 'object')
     throw new Refusal('unreadable', `In ${document.path}, ${above.join('.')} is not an object, so it is left alone.`);
-  return apply(insertion(document, parent, JSON.stringify(keys.at(-1)), raw, above.length));
+  return apply(insertion(document, parent, keys.at(-1), () => raw));
+}
+
+/** Adds a value to the end of a list, or under `key` to an object, laid out like the rest of the file. */
+export function addition(document: JsonDocument, container: Node, key: string | undefined, value: unknown): Splice {
+  const { text } = document.source;
+  const first = document.root?.children?.[0];
+  const unit = (first && indentIn(spaceBefore(text, first))) ?? '  ';
+  return insertion(document, container, key, (indent) =>
+    indent === null
+      ? JSON.stringify(value)
+      : JSON.stringify(value, null, '\t').replace(
+          /\n(\t*)/g,
+          (_, tabs: string) => lineBreakOf(text) + indent + unit.repeat(tabs.length),
+        ),
+  );
+}
+
+export function replacement(node: Node, value: string): Splice {
+  return { start: node.offset, end: endOf(node), insert: JSON.stringify(value) };
+}
+
+export function spliced(document: JsonDocument, splices: readonly Splice[]): JsonDocument {
+  return splices.length === 0 ? document : parseDocument(document.path, applySplices(document.source, splices));
+}
+
+export function childOf(node: Node | undefined, key: string): Node | undefined {
+  return propertyOf(node, key)?.children?.[1];
 }
 
 function keyOf(property: Node): string {
@@ -79,7 +106,8 @@ function endOf(node: Node): number {
   return node.offset + node.length;
 }
 
-function removal(property: Node): Splice {
+/** Takes out a property of an object, or an item of a list. */
+export function removal(property: Node): Splice {
   const object = property.parent ?? property;
   const siblings = object.children ?? [];
   const at = siblings.indexOf(property);
@@ -89,26 +117,43 @@ function removal(property: Node): Splice {
   return { start: object.offset + 1, end: endOf(object) - 1, insert: '' };
 }
 
+function spaceBefore(text: string, { offset }: Node): string {
+  return text.slice(text.slice(0, offset).trimEnd().length, offset);
+}
+
+/** Null where the space holds no line break. */
+function indentIn(space: string): string | null {
+  return space.includes('\n') ? space.slice(space.lastIndexOf('\n') + 1) : null;
+}
+
+function depthOf({ parent }: Node): number {
+  return parent ? depthOf(parent) + Number(parent.type !== 'property') : 0;
+}
+
+/** `write` is given the indent of the line that the value starts on, or null if it shares a line. */
 function insertion(
   { source: { text }, root }: JsonDocument,
-  object: Node,
-  key: string,
-  raw: string,
-  depth: number,
+  container: Node,
+  key: string | undefined,
+  write: (indent: string | null) => string,
 ): Splice {
-  const spaceBefore = ({ offset }: Node): string => text.slice(text.slice(0, offset).trimEnd().length, offset);
-  const last = object.children?.at(-1);
+  const last = container.children?.at(-1);
   const model = last ?? root?.children?.at(-1);
   const [name, value] = model?.children ?? [];
-  const pair = key + (name && value ? text.slice(endOf(name), value.offset) : ': ') + raw;
+  const label =
+    key === undefined ? '' : JSON.stringify(key) + (name && value ? text.slice(endOf(name), value.offset) : ': ');
   const lineBreak = lineBreakOf(text);
-  const space = model ? spaceBefore(model) : `${lineBreak}  `;
-  const indent = space.includes('\n') ? space.slice(space.lastIndexOf('\n') + 1) : null;
-  if (last)
-    return { start: endOf(last), end: endOf(last), insert: `,${indent === null ? space : lineBreak + indent}${pair}` };
+  const space = model ? spaceBefore(text, model) : `${lineBreak}  `;
+  const indent = indentIn(space);
+  if (last) {
+    const insert = `,${indent === null ? space : lineBreak + indent}${label}${write(indent)}`;
+    return { start: endOf(last), end: endOf(last), insert };
+  }
 
-  const start = object.offset + 1;
-  if (indent === null) return { start, end: start, insert: pair };
-  const closing = text.slice(start, endOf(object)).includes('\n') ? '' : lineBreak + indent.repeat(depth);
-  return { start, end: start, insert: lineBreak + indent.repeat(depth + 1) + pair + closing };
+  const start = container.offset + 1;
+  if (indent === null) return { start, end: start, insert: label + write(null) };
+  const depth = depthOf(container);
+  const own = indent.repeat(depth + 1);
+  const closing = text.slice(start, endOf(container)).includes('\n') ? '' : lineBreak + indent.repeat(depth);
+  return { start, end: start, insert: lineBreak + own + label + write(own) + closing };
 }
