@@ -7,7 +7,7 @@ import { type Entry, foldersAbove, type LeftOut, type Tree } from '../core/snaps
 import { causeOf } from '../disk/files.js';
 import { isPrivate, PRIVATE_FLAG } from '../disk/private.js';
 import { readWorkingFile, type WorkingFile } from '../disk/working-file.js';
-import { storeBlobs } from './snapshot-branch.js';
+import { latestHere, storeBlobs, tipOf, treeOf } from './snapshot-branch.js';
 import { gitList, type Repository } from './snapshot-git.js';
 
 const BATCH_BYTES = 32 * 1024 * 1024;
@@ -46,6 +46,13 @@ export async function scanWorkingTree(repository: Repository, known: Tree, { sto
   }
   await storeBlobs(repository, batch);
   return { files, leftOut: [...leftOut, ...ignored] };
+}
+
+/** Writes nothing. `known` is this checkout's last snapshot. */
+export async function scanAgainstLatest(repository: Repository): Promise<Scan & { readonly known: Tree }> {
+  const last = await latestHere(repository, await tipOf(repository));
+  const known = await treeOf(repository, last?.id);
+  return { ...(await scanWorkingTree(repository, known)), known };
 }
 
 async function ignoredPaths(repository: Repository): Promise<LeftOut[]> {

@@ -11,7 +11,7 @@ import { withLock } from '../journal/lock.js';
 import { updateState } from '../journal/state.js';
 import { commitTree, idsFrom, latestHere, SNAPSHOT_REF, tipToExtend, treeOf, writeTree } from './snapshot-branch.js';
 import { git, openRepository, type Repository } from './snapshot-git.js';
-import { scanWorkingTree } from './snapshot-scan.js';
+import { scanAgainstLatest, scanWorkingTree } from './snapshot-scan.js';
 import { parseSnapshotState, type SnapshotState, snapshotState } from './snapshot-state.js';
 
 const PUSH_SECONDS = 60;
@@ -46,9 +46,8 @@ export async function snapshotIfEnabled(host: Host, cwd: string, message: string
 
 /** Writes nothing. */
 export async function previewSnapshot(repository: Repository): Promise<SnapshotPreview> {
-  const last = await latestHere(repository, await tipToExtend(repository));
-  const known = await treeOf(repository, last?.id);
-  const { files, leftOut } = await scanWorkingTree(repository, known);
+  await tipToExtend(repository);
+  const { known, files, leftOut } = await scanAgainstLatest(repository);
   return { changes: changesBetween(known, files), leftOut };
 }
 

@@ -72,7 +72,7 @@ export function printTidyPreview(show: Printer, preview: Omit<Preview, 'plan'>):
   printOutcome(show, preview);
 }
 
-function printLine(show: Printer, { kind, text }: DiffLine, width: number): void {
+export function printLine(show: Printer, { kind, text }: DiffLine, width: number): void {
   show(styled(LOOKS[kind][0], `  ${LOOKS[kind][1]} ${shorten(text, width)}`));
 }
 
