@@ -74,7 +74,8 @@ function readResult(stdout: string, stderr: string, exitedWell: boolean): Outcom
   const isClientsOwn = isRecord(result?.usage) && tokens.input + tokens.output === 0;
   if (!exitedWell || result?.subtype !== 'success' || result.is_error || isClientsOwn)
     return failed(`claude gave no reply${said ? `: ${said}` : '.'}`, tokens);
-  return outcomeOf(text, result.stop_reason, tokens);
+  // After a cut-off the client asks for the rest in another turn, and prints only that.
+  return outcomeOf(text, Number(result.num_turns) > 1 ? 'max_tokens' : result.stop_reason, tokens);
 }
 
 /** With `verbose` in the user's settings, the result is the last of a list of messages. */
