@@ -8,6 +8,7 @@ import type { FoundKey } from './model-key.js';
 import { tokensIn } from './model-state.js';
 
 const DEFAULT_BASE = 'https://api.anthropic.com';
+/** With `x-api-key`, as Claude Code sends it, so a gateway that serves the client serves us too. */
 const API_VERSION = '2023-06-01';
 const ATTEMPTS = 3;
 const FIRST_WAIT_MS = 500;
