@@ -93,6 +93,11 @@ export function writtenAt(note: Note): number {
   return note.modifiedMs ?? note.mtimeMs;
 }
 
+/** A title or summary is made from what comes before any `<private>` span, so that none is copied out of its tags. */
+export function beforePrivate(text: string): string {
+  return text.split(/<private[\s>]/i, 1)[0]?.trim() ?? '';
+}
+
 export function idOf(file: string): string {
   return withoutExtension(file);
 }

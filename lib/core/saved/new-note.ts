@@ -6,7 +6,7 @@ import { topicWords } from '../memory/topic-words.js';
 import { withoutSecrets } from '../plans/redact-secrets.js';
 import { decode, encode } from '../text/source.js';
 import { oneLine, shorten } from '../text/words.js';
-import { cleanTags, type Draft, idOf, type SaveSource } from './memory.js';
+import { beforePrivate, cleanTags, type Draft, idOf, type SaveSource } from './memory.js';
 
 const TITLE_WORDS = 5;
 const MAX_TITLE = 60;
@@ -43,7 +43,12 @@ function titleFrom(content: string): string {
 }
 
 function plainOpening(content: string): string {
-  return oneLine(content.slice(0, 10 * MAX_DESCRIPTION).replace(/^[ \t]*(?:#{1,6} |[-*+>] |-{3,}$|```.*)/gm, ''));
+  return oneLine(
+    beforePrivate(content)
+      .slice(0, 10 * MAX_DESCRIPTION)
+      .replace(/^#{1,6} (.+)(?=\n)/, '$1:')
+      .replace(/^[ \t]*(?:#{1,6} |[-*+>] |-{3,}$|```.*)/gm, ''),
+  );
 }
 
 /** The whole of a short memory. Of a long one, as many sentences or clauses as fit, so that no hook stops mid-thought. */
@@ -87,7 +92,7 @@ export function newNote(
   const written = new Date(draft.updatedMs ?? origin.now);
   const mtimeMs = Number.isNaN(written.getTime()) ? origin.now : written.getTime();
   const metadata = {
-    type: draft.kind === 'pattern' ? 'feedback' : 'project',
+    type: 'project',
     kind: draft.kind,
     tags: list(draft.tags),
     source: origin.source,

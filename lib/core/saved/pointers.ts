@@ -1,4 +1,5 @@
 import { INDEX_LIMIT, INDEX_TARGET } from '../limits.js';
+import { parseDocument } from '../memory/document.js';
 import { INDEX_FILE, isArchive, isByProduct } from '../memory/paths.js';
 import { isLoaded, type Store } from '../memory/store.js';
 import { planAddPointers } from '../plans/add-pointers.js';
@@ -17,7 +18,10 @@ const HUB_HOOK = 'decisions, patterns and pitfalls that the index has no room fo
 
 /** Lists new notes where Claude will find them, in the least intrusive way that costs no line that loads now. */
 export function addPointers(stage: Stage, fresh: readonly NewPointer[], today: string): Stage {
-  const items = [...leftToTheClient(stage.store, fresh), ...fresh];
+  const items = [...leftToTheClient(stage.store, fresh), ...fresh].flatMap(({ file, title }) => {
+    const note = stage.store.notes.get(file);
+    return note ? { file, title: title ?? titleOf(note), hook: plainHook(stage.store, hookFrom(note)) } : [];
+  });
   if (items.length === 0) return stage;
   const isSound = (next: Stage | null): next is Stage => next !== null && losesNothing(stage.store, next.store, items);
 
@@ -46,6 +50,13 @@ export function addPointers(stage: Stage, fresh: readonly NewPointer[], today: s
   }
   const warning = `Nothing that loads leads to ${own} yet. Make room in ${INDEX_FILE}, and add a pointer to it.`;
   return advance(inHub(stage, own, items), [], warning);
+}
+
+/** A hook that named another note would be a second pointer: it could dangle, or bring that note out of the archive. */
+function plainHook(store: Store, hook: string): string {
+  if (!parseDocument(`- see ${hook}`).links.some((link) => store.resolve(link, INDEX_FILE))) return hook;
+  const plainer = hook.replace(/\.md\b|\[\[|\]\]|\](?=\()/gi, '');
+  return plainer === hook ? hook : plainHook(store, plainer);
 }
 
 /** Claude Code lists the notes of a store that has no index, but only until there is one. */
@@ -92,13 +103,10 @@ function hubsInReach(store: Store): string[] {
   return [...store.listings.keys()].filter((file) => isOpenHub(store, file) && isInReach(store, file));
 }
 
-function inHub(stage: Stage, hub: string, items: readonly NewPointer[]): Stage {
+function inHub(stage: Stage, hub: string, items: readonly Required<NewPointer>[]): Stage {
   const { store } = stage;
   const opening = store.notes.has(hub) ? [] : [...headerLines(hub, `${HUB_TITLE}: ${HUB_HOOK}`), ''];
-  const lines = items.flatMap(({ file, title, hook }) => {
-    const note = store.notes.get(file);
-    return note ? `- ${markdownLink(title ?? titleOf(note), hub, file)} — ${hook ?? hookFrom(note)}` : [];
-  });
+  const lines = items.map(({ file, title, hook }) => `- ${markdownLink(title, hub, file)}${hook && ` — ${hook}`}`);
   const change = appender(store)(hub, [...opening, ...lines]);
   return advance(stage, [change], `The index has no room, so the pointer is in ${hub}.`);
 }

@@ -5,6 +5,7 @@ import { planArchive } from '../plans/archive.js';
 import { hasPin } from '../plans/pins.js';
 import { type Plan, planOf } from '../plans/plan.js';
 import type { NewPointer } from '../plans/request.js';
+import { isoDay } from '../review/reason.js';
 import { sliceOf } from '../text/lines.js';
 import { bytesOf } from '../text/source.js';
 import { countMemories } from '../text/words.js';
@@ -101,7 +102,7 @@ export function planSave(store: Store, drafts: readonly Draft[], options: SaveOp
     return { draft: given, status: 'saved', file, superseded, kept };
   });
 
-  const today = new Date(now).toISOString().slice(0, 10);
+  const today = isoDay(now);
   const notes = created.map(({ file, memory }) => ({ path: file, before: null, after: bytesOf(memory.note.source) }));
   const { stage, archived } = archive(advance({ store, changes: [], remarks: [] }, notes), [...retiring], today);
   if (stage.changes.length === 0) return { plan: null, outcomes: settled(outcomes, archived), archived };

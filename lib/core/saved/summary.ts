@@ -5,6 +5,7 @@ import { hasPin } from '../plans/pins.js';
 import { count, oneLine, shorten } from '../text/words.js';
 import {
   archivedMemories,
+  beforePrivate,
   confidenceOf,
   FADED,
   KINDS,
@@ -17,6 +18,9 @@ import {
 
 /** The note in which `memory_init` keeps the project's name and description. */
 export const PROJECT_NOTE = 'project-overview.md';
+/** Or the name that it gets where some other note has that one. */
+const PROJECT_FILE = /^(?:architecture-)?project-overview(?:-\d+)?\.md$/;
+export const PROJECT_OPENING = /^# (.+)(?:\s*\n(.+))?/;
 
 const SECTIONS: Readonly<Record<Kind, { readonly title: string; readonly budget: number }>> = {
   architecture: { title: 'Architecture', budget: 25 },
@@ -35,9 +39,9 @@ const MAX_TAGS = 60;
 export function summaryBlock(store: Store, now: number): string {
   const active = savedMemories(store);
   const all = [...active, ...archivedMemories(store)];
-  const project = active.find(({ note }) => note.file === PROJECT_NOTE);
+  const project = projectOf(store);
   const shown = ranked(store, active, now).filter(
-    (memory) => memory !== project && weightOf(store, memory, now) > FADED,
+    (memory) => memory !== project?.memory && weightOf(store, memory, now) > FADED,
   );
   const groups = KINDS.map((kind) => ({ ...SECTIONS[kind], memories: shown.filter((memory) => memory.kind === kind) }));
   const sections = shareLines(groups).flatMap(({ title, memories, room }) => {
@@ -49,10 +53,9 @@ export function summaryBlock(store: Store, now: number): string {
   // The date is that of the newest memory, so that the block changes only when they do.
   const newest = all.reduce((latest, { note }) => Math.max(latest, writtenAt(note)), 0);
   const updated = newest > 0 ? `Last updated: ${new Date(newest).toISOString().slice(0, 10)} | ` : '';
-  const [, name, about] = /^# (.+)\s*([\s\S]*)/.exec(project?.content ?? '') ?? [];
   return [
-    `# ${inert(name ?? 'Project memory', MAX_CONTENT)}`,
-    ...((about ?? project?.content) ? [inert(about ?? project?.content ?? '', 300)] : []),
+    `# ${inert(project?.name ?? 'Project memory', MAX_CONTENT)}`,
+    ...(project?.description ? [inert(project.description, 300)] : []),
     '',
     `_${updated}${count(active.length, 'active memory', 'active memories')}, ${all.length} total_`,
     ...sections,
@@ -61,16 +64,20 @@ export function summaryBlock(store: Store, now: number): string {
   ].join('\n');
 }
 
+export function projectOf(store: Store): { memory: SavedMemory; name: string; description: string } | null {
+  for (const memory of savedMemories(store)) {
+    const opening = memory.source && PROJECT_FILE.test(memory.note.file) && PROJECT_OPENING.exec(memory.content);
+    if (opening) return { memory, name: opening[1] ?? '', description: opening[2] ?? '' };
+  }
+  return null;
+}
+
 /** Pinned memories first, then the surest, the most linked to, and the newest. */
 export function ranked(store: Store, memories: readonly SavedMemory[], now: number): SavedMemory[] {
+  const linksTo = ({ note }: SavedMemory): number =>
+    store.backlinks.get(note.file)?.filter(({ holder }) => !store.listings.has(holder)).length ?? 0;
   const rankOf = (memory: SavedMemory): number =>
-    weightOf(store, memory, now) *
-    (1 +
-      Math.min(
-        10,
-        store.backlinks.get(memory.note.file)?.filter(({ holder }) => !store.listings.has(holder)).length ?? 0,
-      ) /
-        10);
+    weightOf(store, memory, now) * (1 + Math.min(1, linksTo(memory) / 10));
   return memories
     .map((memory) => ({ memory, rank: rankOf(memory), written: writtenAt(memory.note) }))
     .sort((a, b) => b.rank - a.rank || b.written - a.written || compareText(a.memory.note.file, b.memory.note.file))
@@ -111,7 +118,7 @@ function lineOf(memory: SavedMemory): string {
 
 /** In CLAUDE.md, a comment could pass for the block's marker and `@path` would import a file. */
 function inert(text: string, limit: number): string {
-  const open = maskSecrets(text).replace(/<private>[\s\S]*?(?:<\/private>|$)/gi, '');
+  const open = beforePrivate(maskSecrets(text)) || '(private)';
   return shorten(oneLine(open), limit)
     .replaceAll('<!--', '&lt;!--')
     .replaceAll('-->', '--&gt;')

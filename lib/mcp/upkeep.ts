@@ -1,0 +1,142 @@
+import { check } from '../actions/check.js';
+import { findingsAround } from '../actions/environment.js';
+import { reviewQueue } from '../actions/review.js';
+import { readLog } from '../actions/trash.js';
+import type { Preview } from '../core/api.js';
+import { groupBy } from '../core/collections.js';
+import { Refusal } from '../core/errors.js';
+import type { Meter } from '../core/memory/load.js';
+import { usage } from '../core/memory/meter-text.js';
+import type { Store } from '../core/memory/store.js';
+import { REASON_TITLES } from '../core/review/reason.js';
+import { tallyOf, worstFirst } from '../core/rules/finding.js';
+import { archivedMemories, confidenceOf, FADED, idOf, KINDS, savedMemories } from '../core/saved/memory.js';
+import { projectOf } from '../core/saved/summary.js';
+import { count, countMemories } from '../core/text/words.js';
+import { hubsOfMapping } from '../core/unattended/mapping.js';
+import type { Project } from './project.js';
+import { brief, firstOf, PAGE_SIZE, page } from './text.js';
+
+const REVIEW_PATIENCE_MS = 3000;
+const ROWS_PER_RULE = 5;
+const LATEST_CHANGES = 5;
+
+export async function stats(project: Project): Promise<string[]> {
+  const opened = await project.open();
+  const { store, location, journal } = opened;
+  const active = savedMemories(store);
+  const faded = active.filter((memory) => confidenceOf(memory, journal.host.now()) <= FADED).length;
+  const { operations } = readLog(opened);
+  const captures = operations.filter(({ label }) => label.startsWith('Capture'));
+  const consolidated = operations.find(({ label }) => label.startsWith('Consolidate'))?.time;
+  return [
+    `${brief(projectOf(store)?.name ?? location.name)}, in ${location.dir}`,
+    `Memories: ${active.length} active (${faded} faded), ${archivedMemories(store).length} archived`,
+    `By type: ${KINDS.map((kind) => `${kind} ${active.filter((memory) => memory.kind === kind).length}`).join(', ')}`,
+    indexLine(store),
+    `Captures that saved something: ${captures.length}${captures[0] ? `, the last at ${captures[0].time}` : ''}`,
+    `Last consolidation: ${consolidated ?? 'none'}`,
+    `Latest changes:${operations.length > 0 ? '' : ' none'}`,
+    ...operations
+      .slice(0, LATEST_CHANGES)
+      .map(({ id, time, label, undone }) => `- ${id} ${time} ${brief(label)}${undone ? ' (undone)' : ''}`),
+  ];
+}
+
+export async function findings(
+  project: Project,
+  input: { all?: boolean; rule?: string; offset?: number },
+): Promise<string[]> {
+  const opened = await project.open();
+  const advice = Boolean(input.all || input.rule);
+  const found = [...check(opened, { advice, paths: false }).findings, ...findingsAround(opened, advice)].sort(
+    worstFirst,
+  );
+  const { errors, warnings } = tallyOf(found);
+  const rowOf = ({ severity, rule, file, line, message }: (typeof found)[number]): string =>
+    `- ${severity} ${rule} ${file}${line ? `:${line}` : ''}: ${brief(message, 400)}`;
+  const rows = input.rule
+    ? found.filter(({ rule }) => rule === input.rule).map(rowOf)
+    : [...groupBy(found, ({ rule }) => rule)].flatMap(([rule, group]) => {
+        const rest = group.length - ROWS_PER_RULE;
+        return [
+          ...group.slice(0, ROWS_PER_RULE).map(rowOf),
+          ...(rest > 0 ? [`  and ${rest} more: call with rule ${rule}.`] : []),
+        ];
+      });
+  const verdict =
+    errors + warnings > 0 ? `${count(errors, 'error')} and ${count(warnings, 'warning')}.` : 'Nothing to fix.';
+  const none = input.rule && rows.length === 0 ? [`No finding has the rule “${input.rule}”.`] : [];
+  return [verdict, indexLine(opened.store), ...none, ...page(rows, (row) => row, input.offset)];
+}
+
+export async function review(project: Project, { offset }: { offset?: number }): Promise<string[]> {
+  const opened = await project.open();
+  const { items, recall } = await reviewQueue(opened, REVIEW_PATIENCE_MS);
+  const waiting = items.filter(({ kept }) => kept === null);
+  const rows = page(
+    waiting,
+    ({ file, reasons }) =>
+      [
+        `- ${idOf(file)}`,
+        ...firstOf(reasons, ({ kind, message }) => `  ${REASON_TITLES[kind]}: ${brief(message)}`, 800),
+      ].join('\n'),
+    offset,
+  );
+  return [
+    waiting.length > 0
+      ? `${countMemories(waiting.length)} to review. Read each with memory_recall before you judge it.`
+      : 'Nothing to review.',
+    ...(recall.done ? [] : ['Transcripts are still being read, so unread memories are not listed yet.']),
+    ...rows,
+  ];
+}
+
+export async function tidy(
+  project: Project,
+  { hubs, ...rest }: { hubs?: object; lines?: number; units?: number; skip?: string[] },
+): Promise<string[]> {
+  const request = { kind: 'tidy', ...rest, hubs: hubs && hubsOfMapping({ hubs }) } as const;
+  try {
+    return describePreview(await project.previews.create(await project.open(), request));
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'nothing-to-do') return [error.message];
+    throw error;
+  }
+}
+
+/** The steps say what matters, so the diff comes last and takes the room that is left. */
+export function describePreview({ plan, label, before, after, steps, remarks, changes }: Preview): string[] {
+  const diff = changes.flatMap(({ action, path, hunks }) => [
+    `${action} ${path}`,
+    ...firstOf(
+      hunks
+        .flat()
+        .filter(({ kind, text }) => kind !== 'same' && text.trim() !== '')
+        .sort((a, b) => Number(b.kind === 'added') - Number(a.kind === 'added')),
+      ({ kind, text }) => `${kind === 'added' ? '+' : '-'} ${brief(text, 160)}`,
+      Math.max(400, PAGE_SIZE / 2 / changes.length),
+    ),
+  ]);
+  return [
+    `Preview: ${label}. Nothing is written yet. To apply it, call memory_apply with plan ${plan}`,
+    `Index now: ${describeMeter(before)}`,
+    `Index after: ${describeMeter(after)}`,
+    ...firstOf(remarks, (remark) => brief(remark, 500)),
+    ...firstOf(
+      steps,
+      (step) => `Step ${step.id}${step.skipped ? ' (left out)' : ''}: ${brief(step.label)}. ${brief(step.detail, 160)}`,
+      PAGE_SIZE / 2,
+    ),
+    ...firstOf(diff, (line) => line, PAGE_SIZE / 2),
+  ];
+}
+
+function indexLine({ indexState, load }: Store): string {
+  return `Index: ${indexState === 'present' ? describeMeter(load.meter) : indexState === 'generated' ? 'not written yet' : indexState}`;
+}
+
+function describeMeter(meter: Meter): string {
+  const loads = meter.truncated ? `nothing after line ${meter.lastLoadedLine} loads` : 'all of it loads';
+  return `${usage(meter, 'lines')}, ${usage(meter, 'units')}; ${loads}`;
+}
