@@ -2,6 +2,7 @@ import { check } from '../actions/check.js';
 import { findingsAround } from '../actions/environment.js';
 import { reviewQueue } from '../actions/review.js';
 import { readLog } from '../actions/trash.js';
+import { captureStatus } from '../capture/capture-state.js';
 import type { Preview } from '../core/api.js';
 import { groupBy } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
@@ -27,14 +28,17 @@ export async function stats(project: Project): Promise<string[]> {
   const active = savedMemories(store);
   const faded = active.filter((memory) => confidenceOf(memory, journal.host.now()) <= FADED).length;
   const { operations } = readLog(opened);
-  const captures = operations.filter(({ label }) => label.startsWith('Capture'));
+  const { captures, lastTime, lastFailure } = captureStatus(journal.host, location.realDir);
   const consolidated = operations.find(({ label }) => label.startsWith('Consolidate'))?.time;
   return [
     `${brief(projectOf(store)?.name ?? location.name)}, in ${location.dir}`,
     `Memories: ${active.length} active (${faded} faded), ${archivedMemories(store).length} archived`,
     `By type: ${KINDS.map((kind) => `${kind} ${active.filter((memory) => memory.kind === kind).length}`).join(', ')}`,
     indexLine(store),
-    `Captures that saved something: ${captures.length}${captures[0] ? `, the last at ${captures[0].time}` : ''}`,
+    `Captures: ${captures}${lastTime ? `, the last at ${lastTime}` : ''}`,
+    ...(lastFailure
+      ? [`The ${lastFailure.step} step failed at ${lastFailure.time}: ${brief(lastFailure.message)}`]
+      : []),
     `Last consolidation: ${consolidated ?? 'none'}`,
     `Latest changes:${operations.length > 0 ? '' : ' none'}`,
     ...operations

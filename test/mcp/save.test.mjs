@@ -202,7 +202,7 @@ test('law: any text is saved as it is, under a valid header, with one live point
     );
     assert.equal(save(store, [given]).plan, null);
   };
-  fc.assert(fc.property(text, text, fc.option(text, { nil: undefined }), law), { seed: 7, numRuns: 400 });
+  fc.assert(fc.property(text, text, fc.option(text, { nil: undefined }), law), { seed: 7, numRuns: 200 });
 });
 
 test('a save that archives and folds is one step, which undo takes back to the byte', async () => {

@@ -4,7 +4,11 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { environment, folder, note, read, run, snapshot, writeFiles } from '../support/sandbox.mjs';
+import { openProjectStore } from '../../dist/lib/actions/project-store.js';
+import { blockFor, switchBlock } from '../../dist/lib/actions/summary-block.js';
+import { Workspace } from '../../dist/lib/actions/workspace.js';
+import { hostAt } from '../support/engine.mjs';
+import { environment, folder, note, read, snapshot, writeFiles } from '../support/sandbox.mjs';
 import { connect, listed, project } from './support.mjs';
 
 const idIn = (text) => /the id (\S+)/.exec(text)[1];
@@ -195,7 +199,10 @@ test('a change is followed by the block in CLAUDE.md, once that is turned on', a
   const { call } = connect(place);
   await call('save', { type: 'gotcha', content: 'First fact' });
   assert.ok(!existsSync(join(place.cwd, 'CLAUDE.md')));
-  assert.equal(run(['init', '--block', '--yes'], place).status, 0);
+  const host = hostAt(place.home);
+  const block = blockFor(await openProjectStore(new Workspace(host), place.cwd), place.cwd);
+  writeFiles(place.cwd, { 'CLAUDE.md': block.install(null) });
+  await switchBlock(host, place.cwd, true);
   await call('save', { type: 'gotcha', content: 'Second thing' });
   assert.match(read(place.cwd, 'CLAUDE.md'), /- Second thing/);
   await call('undo');

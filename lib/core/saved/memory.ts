@@ -118,6 +118,6 @@ export function cleanTags(tags: readonly string[]): string[] {
   const cleaned = tags
     .flatMap((tag) => tag.split(','))
     .map((tag) => oneLine(tag.replaceAll(String.raw`\u002d`, '-').replace(/[[\]"\\\p{Cc}]/gu, ' ')))
-    .map((tag) => tag.replace(/^'(.*)'$/, '$1'));
+    .map((tag) => tag.replace(/^[' ]+|[' ]+$/g, ''));
   return [...new Map(cleaned.filter(Boolean).map((tag) => [tag.toLowerCase(), tag])).values()];
 }
