@@ -76,14 +76,14 @@ export function printLine(show: Printer, { kind, text }: DiffLine, width: number
   show(styled(LOOKS[kind][0], `  ${LOOKS[kind][1]} ${shorten(text, width)}`));
 }
 
-function printOutcome(show: Printer, preview: Omit<OtherPreview, 'name' | 'dir'>): void {
+export function printOutcome(show: Printer, preview: Omit<OtherPreview, 'name' | 'dir'>): void {
   for (const remark of preview.remarks) show(remark);
   if (!preview.before || !preview.after) return;
   show(`Index now:   ${describeMeter(preview.before)}`);
   show(`Index after: ${describeMeter(preview.after)}`);
 }
 
-function printChange(show: Printer, { path, action, hunks }: Preview['changes'][number]): void {
+export function printChange(show: Printer, { path, action, hunks }: Preview['changes'][number]): void {
   show();
   show(styled('cyan', `${action} ${path}`));
   for (const hunk of hunks) {

@@ -1,10 +1,12 @@
-import { type Command, EXIT } from './command.js';
+import { type Command, WRITE_FLAGS } from './command.js';
+import { PART_FLAGS, PARTS_HELP, runInstall } from './install.js';
 
 export const setupCommand: Command = {
   name: 'setup',
   usage: '',
-  summary: '',
+  summary: 'install the hooks, MCP server and skill for every project',
+  details: [PARTS_HELP],
   words: [0, 0],
-  flags: {},
-  run: async () => EXIT.setup,
+  flags: { ...PART_FLAGS, ...WRITE_FLAGS },
+  run: (args) => runInstall(args, null),
 };

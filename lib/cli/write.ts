@@ -19,7 +19,7 @@ export const GLOBAL_HELP = 'Give `global` as STORE for the changes made under Gl
 
 interface Write<T> {
   show(line: Printer): void;
-  readonly warning: string | false;
+  readonly warning: string | readonly string[] | false;
   /** What `--json` prints where nothing is written. */
   readonly dryRun: object;
   readonly declined: object;
@@ -40,7 +40,7 @@ export async function runWrite<T>(args: Arguments, opened: Journalled, write: Wr
   if (!dryRun) assertWritable(opened.journal.host);
   const mustAsk = !dryRun && !args.has('yes');
   if (!json || mustAsk) write.show(json ? tell : print);
-  if (write.warning) tell(styled('yellow', write.warning));
+  for (const warning of [write.warning || []].flat()) tell(styled('yellow', warning));
 
   if (dryRun) {
     if (json) printJson(write.dryRun);

@@ -10,6 +10,7 @@ import type { Change, FileTraits } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
 import { formatBytes } from '../core/text/words.js';
 import { causeOf, readBytes } from '../disk/files.js';
+import { withClientLock } from './client-lock.js';
 import { assertWritable, type Journal, sizeLimitOf, targetOf } from './confine.js';
 import { attempt, flush, isLink, isPresent, replaceDurably, writeDurably } from './durable.js';
 import { assertNothingPrivateLeaves, gainersFirst, type JointPlan, jointsOf, type Part, partsOf } from './joint.js';
@@ -84,7 +85,10 @@ export async function commit(
 /** Always in the order of their paths, so that two operations never each hold what the other waits for. */
 function withLocks<T>(parts: readonly Part[], work: () => Promise<T>): Promise<T> {
   const folders = parts.map(({ journal }) => join(journal.dir, TRASH)).sort(compareText);
-  return folders.reduceRight((inner, folder) => () => withLock(folder, inner), work)();
+  return folders.reduceRight(
+    (inner, folder) => () => withLock(folder, inner),
+    () => withClientLock(parts, work),
+  )();
 }
 
 /** Rolls back a change that has failed. Says what remains of it, if anything does. */

@@ -9,7 +9,7 @@ import { type Plan, planOf } from '../plans/plan.js';
 import { withoutSecrets } from '../plans/redact-secrets.js';
 import { amount, anyObject, listOf, nullable, objectOf, optional, type Shape, text } from '../shape.js';
 import { bytesOf } from '../text/source.js';
-import { countMemories, fingerprint } from '../text/words.js';
+import { countMemories, fingerprint, oneLine } from '../text/words.js';
 import { type Draft, KINDS } from './memory.js';
 import { cleanDraft, fileNamer, newNote } from './new-note.js';
 import { addPointers } from './pointers.js';
@@ -158,6 +158,6 @@ function keptFields(old: OldMemory): Record<string, string | undefined> {
 
 function overviewOf({ project, description }: OldState): ReturnType<typeof cleanDraft> | null {
   if (!description?.trim()) return null;
-  const content = project?.trim() ? `# ${project}\n\n${description}` : description;
+  const content = `# ${oneLine(project ?? '') || 'Project'}\n\n${description}`;
   return cleanDraft({ kind: 'architecture', title: 'Project overview', content, tags: [], importedId: PROJECT_ID });
 }

@@ -40,8 +40,9 @@ export function blockIn(path: string, summary: string, opening: readonly string[
       return applySplices(source, [{ start: lines[span[0]]?.next ?? 0, end: lines[span[1]]?.start ?? 0, insert }]);
     },
     remove(content) {
+      if (!hasOwnBlock(path, content)) return content;
       const { source, lines, span } = locate(path, content);
-      if (!span || !hasOwnBlock(path, content)) return content;
+      if (!span) return content;
       const isEmpty = (line: Line | undefined): boolean => line !== undefined && line.start === line.end;
       const next = lines[span[1] + 1];
       const first = span[0] - Number(isEmpty(lines[span[0] - 1]) && (!next || isEmpty(next)));
@@ -52,6 +53,8 @@ export function blockIn(path: string, summary: string, opening: readonly string[
 }
 
 export function hasOwnBlock(path: string, content: Content): boolean {
+  // Stray markers in a file that has no block of ours are none of our business.
+  if (!content || !decode(content).text.includes(SIGNATURE)) return false;
   const { source, lines, span } = locate(path, content);
   const second = span && lines[span[0] + 1];
   return Boolean(second && sliceOf(source.text, second) === SIGNATURE);

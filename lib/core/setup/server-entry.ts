@@ -31,6 +31,12 @@ export function serverEntryIn(path: string, program: Program): Installable {
   };
   return {
     install(content) {
+      const unsafe = [program.node, program.bin].find((each) => /\$\{.*\}/.test(each));
+      if (unsafe)
+        throw new Refusal(
+          'setup',
+          `Claude Code would take part of ${unsafe} for a variable. Move it, or add --no-mcp.`,
+        );
       const { document, entry, found } = read(content);
       if (!entry) return bytesOf(withNew(document, KEYS, serverEntry(program)).source);
       const [node, bin] = [childOf(entry, 'command'), childOf(entry, 'args')?.children?.[0]];

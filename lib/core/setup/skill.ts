@@ -1,4 +1,3 @@
-import { Refusal } from '../errors.js';
 import { INDEX_LIMIT, INDEX_TARGET } from '../limits.js';
 import { bytesOf, decode, sourceOf } from '../text/source.js';
 import { fingerprint, formatNumber } from '../text/words.js';
@@ -11,14 +10,13 @@ function stampOf(text: string): string {
   return `<!-- Installed by ${PROGRAM_NAME} (${fingerprint(text)}). Once edited, it is never replaced or removed. -->\n`;
 }
 
-/** The `/memory-prune` skill. */
-export function skillIn(path: string, program: Program): Installable {
+/** The `/memory-prune` skill. One that is not ours, or no longer, stays. */
+export function skillIn(program: Program): Installable {
   return {
-    install(content) {
-      if (content && !isOwnSkill(content))
-        throw new Refusal('clash', `${path} has been edited, or is another skill, so it is left alone.`);
-      return isCurrentSkill(content, program) ? content : bytesOf(sourceOf(skillText(program)));
-    },
+    install: (content) =>
+      content && (!isOwnSkill(content) || isCurrentSkill(content, program))
+        ? content
+        : bytesOf(sourceOf(skillText(program))),
     remove: (content) => (isOwnSkill(content) ? null : content),
   };
 }
@@ -64,21 +62,23 @@ lost and each step can be undone. If the user named a topic, keep to it.
 ## Steps
 
 1. **Check.** Call \`memory_check\`. Tell the user in a few lines how full the index is and what does not load.
-2. **Review.** Call \`memory_review\` for the notes that deserve a second look. Read each one whole, and test what it
-   claims against the code, the git log and today's date. Give each a verdict:
+2. **Review.** Call \`memory_review\` for the notes that deserve a second look. Read each one whole with \`memory_recall\`,
+   and test what it claims against the code, the git log and today's date. Give each a verdict:
    - *keep*: still true and still useful.
    - *replace*: partly out of date, or it says "next week" where it should give a date.
    - *merge*: two notes say one thing. The new text keeps every fact and every "why" of both.
-   - *retire*: finished, untrue, or already said by CLAUDE.md or plain from the code.
+   - *archive*: finished, or already said by CLAUDE.md or plain from the code.
+   - *delete*: untrue, and misleading even as history.
 3. **Agree.** Show one table of note, verdict and evidence, with the new text of each replacement. Count the keeps
    instead of listing them. Wait for the user's answer.
-4. **Apply** what was agreed. To replace or merge, call \`memory_save\` with the new text and \`supersedes\`, which
-   archives the older note. To retire a note, call \`memory_delete\`. Keep the operation id that each call returns.
-5. **Tidy**, if the index is over ${INDEX_TARGET.lines} lines or a note is out of reach. Call \`memory_tidy\` for a preview. Where you can
-   group the notes better than it does, preview again with a mapping. Make each hub one subject, and give it a hook that
-   says when to open it. Leave rules that apply in every session in the index. Show the user the hubs and the size before
-   and after, and apply that preview once they agree.
-6. **Confirm.** Call \`memory_check\` again. If anything is worse, take that step back with \`memory_undo\`. End with what
+4. **Apply** what was agreed, with \`memory_archive\` and \`memory_delete\`. To replace a note, call \`memory_save\` with the
+   new text and the old id as \`supersedes\`, which archives it. To merge, do that for one note and archive the other.
+   Keep the operation id that each call returns.
+5. **Tidy**, if the index is over ${INDEX_TARGET.lines} lines or a note is out of reach. \`memory_tidy\` gives a preview. Where you can
+   group the notes better than it does, call it again with a mapping. Make each hub one subject, with a hook that says
+   when to open it. Leave in the index the rules that apply in every session. Show the user the hubs and the size before
+   and after, and once they agree, pass that preview's plan to \`memory_apply\`.
+6. **Confirm.** Call \`memory_check\` again. If a step made anything worse, give its id to \`memory_undo\`. End with what
    changed, what you left for the user to decide, and the operation ids.
 
 A mapping names each hub's file and the notes that go in it:
@@ -97,11 +97,11 @@ ${run} check . --all
 ${run} list .
 ${run} delete . FILE --dry-run
 ${run} tidy . --dry-run  # add --map FILE for a mapping, kept outside the memory folder
-${run} undo . --dry-run
+${run} undo . ID --dry-run
 \`\`\`
 
-There is no command that lists doubts or rewrites a note. Choose what to read from \`list\` and \`check\`, and give the user
-your new wording to enter under Memory in the app, which the same program starts when it is given no command.
+No command lists doubts, archives a note or rewrites one. Choose what to read from \`list\` and \`check\`, and give the
+user those verdicts to carry out under Memory in the app, which the same program starts when it is given no command.
 
 `;
   return body + stampOf(body);

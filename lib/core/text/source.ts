@@ -68,8 +68,10 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
 
 /** Null stands for a file that does not exist. */
 export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
-  if (!a || !b) return a === b;
-  return a.length === b.length && a.every((byte, i) => byte === b[i]);
+  if (!a || !b || a === b) return a === b;
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 function detectUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | null {
