@@ -39,10 +39,12 @@ function locateProjectStore(host: Host, survey: Survey, cwd: string): StoreLocat
   if (statOrNull(dir)?.isDirectory() === false) throw new Refusal('setup', `${dir} is not a folder.`);
 
   const known = survey.stores.find((store) => store.realDir === realDir);
-  if (known) return { ...known, path: known.path ?? (known.kind === 'project' && !rootSlug ? place.root : null) };
+  const project = { name: lastSegment(place.root), path: place.root };
+  // With no transcript yet, nothing else says whose store it is.
+  if (known) return known.kind === 'project' && !known.path && !rootSlug ? { ...known, ...project } : known;
   // With the id that it will have once it exists.
   const identity = custom
     ? ({ kind: 'custom', id: `custom${slugOf(realDir)}` } as const)
     : ({ kind: 'project', id: slug } as const);
-  return { ...folderLocation(dir, new Map()), ...identity, name: lastSegment(place.root), path: place.root };
+  return { ...folderLocation(dir, new Map()), ...identity, ...project };
 }

@@ -2,7 +2,7 @@ import { Refusal } from '../core/errors.js';
 import type { Note } from '../core/memory/note.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { fileAt, type Store } from '../core/memory/store.js';
-import { searchMemories, withAnyTag } from '../core/saved/find.js';
+import { searchMemories, tellingTerms, withAnyTag } from '../core/saved/find.js';
 import {
   archivedMemories,
   confidenceOf,
@@ -14,9 +14,8 @@ import {
   savedMemories,
 } from '../core/saved/memory.js';
 import { gistOf, ranked, summaryBlock } from '../core/saved/summary.js';
-import { termsOf } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
-import { count, countMemories } from '../core/text/words.js';
+import { count, countMemories, foldText } from '../core/text/words.js';
 import type { Project } from './project.js';
 import { brief, MAX_RESULT, page } from './text.js';
 
@@ -63,21 +62,24 @@ export async function search(
   project: Project,
   input: Filter & { readonly query: string; readonly limit?: number },
 ): Promise<string[]> {
-  const terms = termsOf(input.query);
+  const terms = tellingTerms(input.query);
   if (terms.length === 0) throw new Refusal('bad-input', 'Give at least one word to look for.');
   const { store, journal } = await project.open();
   const { hits, inArchive } = searchMemories(store, terms, input.archived ?? false);
   const rows = page(
     hits,
-    (memory) => {
-      const shown = memory.content.length > MAX_GIST ? snippetOf(memory.content, terms).snippet : memory.content;
-      return rowOf(memory, journal.host.now(), shown);
-    },
+    (memory) => rowOf(memory, journal.host.now(), matchIn(memory, terms)),
     input.offset,
     input.limit || SEARCH_LIMIT,
   );
   const hint = inArchive > 0 ? [`The archive has ${count(inArchive, 'match', 'matches')}: set archived to see.`] : [];
   return [hits.length > 0 ? `${count(hits.length, 'match', 'matches')}:` : 'No memory matches.', ...rows, ...hint];
+}
+
+/** The gist where that shows why the memory was found, or else the stretch of its text that does. */
+function matchIn(memory: SavedMemory, terms: readonly string[]): string {
+  const gist = brief(gistOf(memory), MAX_GIST);
+  return terms.some((term) => foldText(gist).includes(term)) ? gist : snippetOf(memory.content, terms).snippet;
 }
 
 export async function summary(project: Project): Promise<string[]> {

@@ -154,7 +154,11 @@ test('law: however full or pinned the index, a save is in reach and costs nothin
       store = then;
     }
   };
-  fc.assert(fc.property(scene, law), { seed: 7, numRuns: 30 });
+  fc.assert(fc.property(scene, law), {
+    seed: 7,
+    numRuns: 20,
+    examples: [[{ lines: 200, width: 1, pin: '📌 ', lineBreak: '\n', amount: 1 }]],
+  });
 });
 
 test('law: any text is saved as it is, under a valid header, with one live pointer, and once', () => {

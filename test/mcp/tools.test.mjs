@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { openProjectStore } from '../../dist/lib/actions/project-store.js';
 import { blockFor, switchBlock } from '../../dist/lib/actions/summary-block.js';
 import { Workspace } from '../../dist/lib/actions/workspace.js';
+import { admitProject } from '../../dist/lib/journal/global.js';
 import { hostAt } from '../support/engine.mjs';
 import { environment, folder, note, read, snapshot, writeFiles } from '../support/sandbox.mjs';
 import { connect, listed, project } from './support.mjs';
@@ -202,6 +203,7 @@ test('a change is followed by the block in CLAUDE.md, once that is turned on', a
   const host = hostAt(place.home);
   const block = blockFor(await openProjectStore(new Workspace(host), place.cwd), place.cwd);
   writeFiles(place.cwd, { 'CLAUDE.md': block.install(null) });
+  await admitProject(host, place.cwd);
   await switchBlock(host, place.cwd, true);
   await call('save', { type: 'gotcha', content: 'Second thing' });
   assert.match(read(place.cwd, 'CLAUDE.md'), /- Second thing/);

@@ -1,6 +1,6 @@
 import type { Store } from '../memory/store.js';
 import { topicWords } from '../memory/topic-words.js';
-import { searcher } from '../search/search.js';
+import { searcher, termsOf } from '../search/search.js';
 import { foldText, UNSPACED, wordsOf } from '../text/words.js';
 import { archivedMemories, cleanTags, memoryOf, type SavedMemory, savedMemories } from './memory.js';
 
@@ -21,7 +21,7 @@ export function searchMemories(
   const shelved = archivedMemories(store);
   const active = [...savedMemories(store), ...(store.index ? [memoryOf(store.index)] : [])];
   const scores = new Map<SavedMemory, { terms: number; score: number }>();
-  for (const term of telling(terms)) {
+  for (const term of terms) {
     const inText = new Map(searcher([term])(store).map(({ note, score }) => [note, score]));
     for (const memory of [...active, ...shelved]) {
       const isTagged = memory.tags.map(foldText).some((tag) => tag === term || wordsOf(tag).includes(term));
@@ -39,7 +39,8 @@ export function searchMemories(
 }
 
 /** Nearly every memory has a "the" or an "is", so such words count only where there is no other. */
-function telling(terms: readonly string[]): readonly string[] {
+export function tellingTerms(query: string): string[] {
+  const terms = termsOf(query);
   const isGrammar = (term: string): boolean =>
     /^(?:[aiвикосу]|a[nst]|b[ey]|do|i[fnst]|my|o[fnr]|so|to|we|на|не|по)$/.test(term) ||
     (/^\p{L}{3,}$/u.test(term) && !UNSPACED.test(term) && topicWords(term).length === 0);

@@ -108,7 +108,7 @@ function inHub(stage: Stage, hub: string, items: readonly Required<NewPointer>[]
   const opening = store.notes.has(hub) ? [] : [...headerLines(hub, `${HUB_TITLE}: ${HUB_HOOK}`), ''];
   const lines = items.map(({ file, title, hook }) => `- ${markdownLink(title, hub, file)}${hook && ` — ${hook}`}`);
   const change = appender(store)(hub, [...opening, ...lines]);
-  return advance(stage, [change], `The index has no room, so the pointer is in ${hub}.`);
+  return advance(stage, [change], `The index cannot take the pointer, so it is in ${hub}.`);
 }
 
 function withHubLine(stage: Stage, file: string): Stage {

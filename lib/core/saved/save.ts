@@ -11,7 +11,6 @@ import { bytesOf } from '../text/source.js';
 import { countMemories } from '../text/words.js';
 import { jaccard, statementsOf, wordSet } from './likeness.js';
 import {
-  archivedMemories,
   confidenceOf,
   type Draft,
   FADED,
@@ -68,11 +67,8 @@ export function planSave(store: Store, drafts: readonly Draft[], options: SaveOp
     !hasPin(store, memory.note.file) && (!isUnattended || memory.source === 'capture');
   const retiring = new Set<string>();
   let active = savedMemories(store);
-  // An import that is run again must not bring back what has been archived since.
-  const shelved = source === 'import' ? archivedMemories(store) : [];
   const retire = (memories: readonly SavedMemory[]): void => {
     for (const { note } of memories) retiring.add(note.file);
-    if (source === 'import') shelved.push(...memories);
     if (memories.length > 0) active = active.filter(({ note }) => !retiring.has(note.file));
   };
   retire((options.retire ?? []).flatMap((file) => findMemory(active, file) ?? []).filter(mayArchive));
@@ -83,7 +79,7 @@ export function planSave(store: Store, drafts: readonly Draft[], options: SaveOp
     const draft = cleanDraft(given);
     if (draft.content === '') return { draft: given, status: 'empty', file: null, superseded: [], kept: [] };
     // Saying again what has faded renews it.
-    const current = source === 'import' ? [...active, ...shelved] : active.filter((m) => confidenceOf(m, now) > FADED);
+    const current = active.filter((memory) => confidenceOf(memory, now) > FADED);
     const known = whereSaid(store, current, draft.content);
     const older = draft.archived
       ? []
