@@ -1,6 +1,12 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 
+// Claude Code waits for the hook after every reply, and shows its failures. So it takes the short way, and has none.
+if (process.argv.length === 3 && process.argv[2] === 'hook') {
+  await import('./dist/lib/capture/hook.js').then(({ runHook }) => runHook()).catch(() => {});
+  process.exit(0);
+}
+
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`claude-memory-admin needs Node.js 20.19 or later, and this is ${process.versions.node}.`);

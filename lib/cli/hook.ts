@@ -1,10 +1,17 @@
+import { runHook } from '../capture/hook.js';
+import { thisMachine } from '../disk/host.js';
 import { type Command, EXIT } from './command.js';
 
+/** For its help and options. The bin runs a bare `hook` by a shorter way. */
 export const hookCommand: Command = {
   name: 'hook',
   usage: '',
-  summary: '',
+  summary: 'start a capture in the background',
+  details: ['Claude Code runs this, with its JSON on standard input. It prints nothing; `status` shows the outcome.'],
   words: [0, 0],
   flags: {},
-  run: async () => EXIT.setup,
+  async run(args) {
+    if (!args.has('read-only')) await runHook(thisMachine({ root: args.value('root') }).root ?? undefined);
+    return EXIT.fine;
+  },
 };
