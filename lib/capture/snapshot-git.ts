@@ -46,6 +46,7 @@ const SETTINGS = [
 
 /** Of git's variables, only those on configuration and connections pass. The rest could name another repository. */
 const WITHHELD = /^(?:PATH$|ANTHROPIC_|GIT_(?!CONFIG_|SSH|SSL_|PROXY_|EXEC_PATH$|ALLOW_PROTOCOL$))/i;
+const BOILERPLATE = /^hint:.*|^fatal: Could not read from remote[\s\S]*|^(?:fatal|error): /gm;
 const QUIET = {
   GIT_TERMINAL_PROMPT: '0',
   GIT_ASKPASS: '',
@@ -138,7 +139,7 @@ function run(host: Host, cwd: string, args: readonly string[], call: Call): Prom
       clearTimeout(timer);
       if (code === 0) done(Buffer.concat(output));
       else
-        refuse(`failed: ${shorten(oneLine(maskSecrets(errors.replace(/^hint:.*/gm, ''))), 400) || 'no reason given'}`);
+        refuse(`failed: ${shorten(oneLine(maskSecrets(errors.replace(BOILERPLATE, ''))), 400) || 'no reason given'}`);
     });
   });
 }

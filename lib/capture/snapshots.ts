@@ -15,6 +15,7 @@ import { scanAgainstLatest, scanWorkingTree } from './snapshot-scan.js';
 import { parseSnapshotState, type SnapshotState, snapshotState } from './snapshot-state.js';
 
 const PUSH_SECONDS = 60;
+const LEFT_OUT_KEPT = 50;
 const LOCK_WAIT_MS = 180_000;
 
 export interface SnapshotPreview {
@@ -58,7 +59,10 @@ export function takeSnapshot(repository: Repository, message: string): Promise<T
     const { enabled, remote, address, pushed } = snapshotState(host, root);
     const isDue = enabled && remote !== null && pushed !== tip;
     const failure = isDue ? await push(repository, remote, address).then(() => null, messageOf) : null;
+    const unasked = committed.leftOut.filter(({ reason }) => reason !== 'ignored');
     await remember(host, root, {
+      leftOut: unasked.slice(0, LEFT_OUT_KEPT).map(({ path, detail }) => ({ path, detail })),
+      leftOutCount: unasked.length,
       failure: failure === null ? null : failureNow(host, `Not pushed to ${remote}: ${failure}`),
       ...(isDue && failure === null && { pushed: tip }),
     });

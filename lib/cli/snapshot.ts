@@ -157,7 +157,7 @@ async function list({ args, host, dir }: Request): Promise<number> {
   ]);
   if (rows.length > 0) printTable(['ID', 'WHEN', 'WHAT'], rows, true);
   const more = total > rows.length ? `; --limit ${total} shows them all` : '';
-  const state = enabled ? `on${remote ? `, and pushed to ${remote}` : ''}` : 'off';
+  const state = enabled ? `on${remote ? `, with the remote ${remote}` : ''}` : 'off';
   tell(`${count(total, 'snapshot')}${more}. Snapshots at each capture are ${state}.`);
   if (failure) tell(styled('yellow', `Failed at ${localTime(failure.time)}: `), failure.message);
   return EXIT.fine;

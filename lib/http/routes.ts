@@ -91,7 +91,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ...checkpointsRoutes(workspace, previews),
     ...acrossRoutes(workspace, previews),
     ...reviewRoutes(workspace),
-    ...captureRoutes(workspace, previews),
+    ...captureRoutes(workspace),
   ]);
 }
 

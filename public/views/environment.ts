@@ -1,6 +1,7 @@
 import type { View } from '../context.js';
 import { fill, h } from '../dom.js';
 import { segmentHref } from '../route.js';
+import { captureSegment } from './environment/capture.js';
 import { costSegment } from './environment/cost.js';
 import { instructionsSegment } from './environment/instructions.js';
 import { loadedSegment } from './environment/loaded.js';
@@ -17,6 +18,7 @@ const SEGMENTS = {
   cost: ['Cost', costSegment],
   sessions: ['Sessions', sessionsSegment],
   tools: ['Tools', toolsSegment],
+  capture: ['Capture', captureSegment],
   project: ['Project', projectSegment],
 } as const satisfies Record<string, readonly [title: string, create: () => Segment]>;
 
@@ -25,8 +27,8 @@ type Name = keyof typeof SEGMENTS;
 function namesFor(store: SegmentContext['store']): readonly [Name, ...Name[]] {
   if (!store) return ['instructions', 'settings', 'cost'];
   if (store.kind.startsWith('agent-')) return ['project'];
-  if (!store.path) return ['project', 'instructions', 'settings', 'sessions', 'tools'];
-  return ['instructions', 'loaded', 'settings', 'sessions', 'tools', 'project'];
+  if (!store.path) return ['project', 'instructions', 'settings', 'sessions', 'tools', 'capture'];
+  return ['instructions', 'loaded', 'settings', 'sessions', 'tools', 'capture', 'project'];
 }
 
 export function segmentsOf(store: SegmentContext['store']): [name: string, title: string][] {

@@ -1,7 +1,16 @@
-import type { Previews } from '../../actions/previews.js';
+import { describeCapture } from '../../actions/capture-view.js';
 import type { Workspace } from '../../actions/workspace.js';
-import type { Routes } from '../route.js';
+import { numberIn, projectRoute, type Routes } from '../route.js';
 
-export function captureRoutes(_workspace: Workspace, _previews: Previews): Routes {
-  return [];
+const SNAPSHOTS_LISTED = 200;
+
+export function captureRoutes(workspace: Workspace): Routes {
+  return projectRoute(workspace, 'GET', 'capture', ({ host, place, location }, { query }) =>
+    describeCapture(
+      host,
+      place?.cwd ?? null,
+      location?.realDir ?? null,
+      numberIn(query, 'limit', SNAPSHOTS_LISTED, 1, 100_000),
+    ),
+  );
 }

@@ -1,0 +1,73 @@
+// The few figures that a prompt has time for. No other store is looked at, no note is opened and no program is run.
+import { join, resolve } from 'node:path';
+import { snapshotState } from '../capture/snapshot-state.js';
+import { Refusal } from '../core/errors.js';
+import { INDEX_MAX_BYTES } from '../core/limits.js';
+import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
+import { slugOf } from '../core/loading/slug.js';
+import { loadIndex, type Meter } from '../core/memory/load.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
+import { decode } from '../core/text/source.js';
+import { isFolder, isWithin, readBytes, realPath } from '../disk/files.js';
+import { projectRootOf } from '../disk/git.js';
+import { configDir, expandHome, type Host } from '../disk/host.js';
+import { findLayout } from '../disk/layout.js';
+import { settingsReader } from '../disk/settings.js';
+import { readState } from '../disk/state.js';
+import { walkStore } from '../disk/store-walk.js';
+
+export interface LineStatus {
+  /** Null where auto memory is off. */
+  readonly memories: number | null;
+  readonly index: Meter | 'unreadable' | null;
+  /** Null where they are off. */
+  readonly snapshots: number | null;
+  readonly lastCapture: string | null;
+  /** The steps of capture that failed when they were last tried. */
+  readonly failed: readonly string[];
+}
+
+export async function lineStatus(host: Host, dir: string): Promise<LineStatus> {
+  const cwd = realPath(resolve(host.cwd, expandHome(dir, host.home)));
+  if (!isFolder(cwd)) throw new Refusal('bad-input', `“${dir}” is not a folder.`);
+  const store = storeOf(host, cwd);
+  const walk = store === null ? null : walkStore(store, host.sandbox, () => {});
+  const notes = walk?.found.filter(({ file }) => file !== INDEX_FILE);
+  const hasIndex = store !== null && notes?.length !== walk?.found.length;
+  const snapshots = snapshotState(host, cwd);
+  // Its module brings the secret scanner and the lock with it, which a project without captures is spared.
+  const hasCaptures = store !== null && readState(host, 'capture').has(store);
+  const capture = hasCaptures ? (await import('../capture/capture-state.js')).captureStatus(host, store) : null;
+  const failed = new Set(capture?.failures.map(({ step }) => step));
+  if (snapshots.enabled && snapshots.failure) failed.add('snapshot');
+  return {
+    memories: notes?.length ?? null,
+    index: walk?.failure ? 'unreadable' : hasIndex ? meterOf(join(store, INDEX_FILE)) : null,
+    snapshots: snapshots.enabled ? snapshots.count : null,
+    lastCapture: capture?.lastTime ?? null,
+    failed: [...failed],
+  };
+}
+
+function storeOf(host: Host, cwd: string): string | null {
+  const root = projectRootOf(cwd);
+  const layers = settingsReader(host)({ cwd, root });
+  if (!isMemoryOn(layers, host.env[DISABLE_VARIABLE])) return null;
+  const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(root);
+  if (!host.root)
+    return realPath(customMemoryDirectory(layers, host.home) ?? join(configDir(host), 'projects', name, 'memory'));
+  const { onlyFolder, projectsDir, slugs } = findLayout(host);
+  const rootSlug = slugs.find((slug) => join(projectsDir, slug) === host.root);
+  const store = realPath(onlyFolder ?? join(projectsDir, rootSlug ?? name, 'memory'));
+  if (!isWithin(host.root, store)) throw new Refusal('outside-store', `The store of ${cwd} is outside --root.`);
+  return store;
+}
+
+function meterOf(index: string): LineStatus['index'] {
+  try {
+    const bytes = readBytes(index, INDEX_MAX_BYTES);
+    return bytes && loadIndex(decode(bytes).text, true).meter;
+  } catch {
+    return 'unreadable';
+  }
+}
