@@ -66,8 +66,8 @@ function printTokens({ tokens }: Status): void {
 
 function printSwitches(status: Status, home: string): void {
   heading('Opt-in', 'and the command that changes each');
-  for (const { name, isOn, warning, command } of switchesOf(status, home)) {
-    row(name, isOn ? styled('green', 'on   ') : 'off  ', styled('dim', command ?? ''));
+  for (const { name, isOn, detail, warning, command } of switchesOf(status, home)) {
+    row(name, isOn ? styled('green', 'on   ') : 'off  ', styled('dim', command ?? detail));
     if (warning) row('', styled('yellow', warning));
   }
 }
