@@ -16,8 +16,6 @@ import { commit } from '../journal/commit.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
 import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
-import { isJson } from '../journal/merge.js';
-import { changedKeys } from './changed-keys.js';
 import { withTraits } from './traits.js';
 import type { OpenStore } from './workspace.js';
 
@@ -80,7 +78,7 @@ function previewOfPart({ journal, plan }: Part): OtherPreview {
   const changes = plan.changes.map((change) => ({
     ...summarise(change),
     path: shortPath(change.path, host.home),
-    hunks: isJson(change.path) ? changedKeys(change) : maskedHunks(change),
+    hunks: maskedHunks(change),
   }));
   const noEffects = {
     before: null,

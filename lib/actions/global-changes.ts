@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path';
 import {
+  COST_KEYS,
   type Cost,
   FORCE_VARIABLE,
   type GlobalPreview,
@@ -10,18 +11,21 @@ import {
 import { fieldWarnings, globalWinner, isOn, settingWarnings } from '../core/environment/cost-warnings.js';
 import { Refusal } from '../core/errors.js';
 import { maskSecrets } from '../core/memory/secrets.js';
-import { type Plan, planOf, summarise } from '../core/plans/plan.js';
+import { type Change, type Plan, planOf, summarise } from '../core/plans/plan.js';
+import { differingKeys } from '../core/plans/rebase-json.js';
 import { withAgentField } from '../core/plans/set-agent-field.js';
+import type { DiffLine } from '../core/text/diff.js';
 import { nodeAt, parseDocument, withValue } from '../core/text/json-document.js';
+import { lineNumberAt, splitLines } from '../core/text/lines.js';
 import { shortPath } from '../core/text/phrases.js';
 import { bytesOf } from '../core/text/source.js';
 import { count } from '../core/text/words.js';
+import { shownValue } from '../disk/cost.js';
 import { settingsReader } from '../disk/settings.js';
 import type { Journal } from '../journal/confine.js';
 import { planReversalOf } from '../journal/history.js';
 import { partsOf } from '../journal/joint.js';
 import { isJson } from '../journal/merge.js';
-import { changedKeys } from './changed-keys.js';
 import { maskedHunks, throughGate } from './changes.js';
 import { describeCost } from './cost.js';
 import { type OpenGlobal, readForChange } from './global-journal.js';
@@ -45,9 +49,7 @@ export function planGlobal(
     part.plan.changes.map((change) => ({
       ...summarise(change),
       path: shortPath(resolve(part.journal.dir, change.path), journal.host.home),
-      hunks: isJson(change.path)
-        ? changedKeys(change)
-        : maskedHunks(change).map((hunk) => hunk.filter(({ kind }) => kind !== 'same')),
+      hunks: changedOnly(change),
     })),
   );
   return { plan, preview: { label: maskSecrets(plan.label), changes, remarks: plan.remarks, warnings } };
@@ -111,4 +113,20 @@ function planAgent(journal: Journal, cost: Cost, { file, key, value }: RequestOf
       : [];
   const label = value === null ? `Unset the ${key} of ${agent.name}` : `Set the ${key} of ${agent.name} to ${value}`;
   return { ...planOf(label, [{ path, before, after }], remarks), warnings: [...agent.warnings, ...overriding] };
+}
+
+/** No context, since the next line, or the rest of the same line, can hold a key. */
+function changedOnly(change: Change): DiffLine[][] {
+  if (!isJson(change.path)) return maskedHunks(change).map((hunk) => hunk.filter(({ kind }) => kind !== 'same'));
+  const [old, next] = [parseDocument(change.path, change.before), parseDocument(change.path, change.after)];
+  return differingKeys(old, next).map((keys) => {
+    const known = COST_KEYS.find((key) => JSON.stringify(keysOfSetting(key)) === JSON.stringify(keys));
+    return [old, next].flatMap((document): DiffLine[] => {
+      const node = nodeAt(document, keys);
+      if (!node) return [];
+      const line = lineNumberAt(splitLines(document.source.text), node.offset);
+      const text = `${JSON.stringify(known ? keys.at(-1) : keys.join('.'))}: ${known ? JSON.stringify(shownValue(document, known)) : '…'}`;
+      return [{ kind: document === old ? 'removed' : 'added', line, text }];
+    });
+  });
 }

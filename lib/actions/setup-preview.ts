@@ -36,7 +36,9 @@ export function previewSetup(setup: Setup, survey: Survey): SetupPreview {
   const real = setup.changes.filter(({ before, after }) => !sameBytes(before, after));
   const theirs = setup.changes.find(({ part, before }) => part === 'skill' && before && !isOwnSkill(before));
   return {
-    label: plan?.label ?? (turnsBlock === null ? 'Nothing to change' : `Turn the block ${turnsBlock ? 'on' : 'off'}`),
+    label:
+      plan?.label ??
+      (turnsBlock === null ? 'Nothing to install or remove' : `Turn the block ${turnsBlock ? 'on' : 'off'}`),
     changes: real.map((change) => ({
       ...summarise(change),
       path: shortPath(change.path, journal.host.home),
@@ -68,6 +70,9 @@ function remarksOn({ folder, turnsBlock }: Setup, changes: readonly PartChange[]
   const has = (wanted: SetupPart): boolean => changes.some(({ part }) => part === wanted);
   const withPaths = changes.flatMap(({ part, path }) => (part === 'block' ? [] : basename(path)));
   return [
+    !folder &&
+      changes.some(({ part, before }) => part === 'mcp' && before) &&
+      'For undo, a copy of .claude.json is kept where only you can read it. `purge global` erases it.',
     folder && has('mcp') && 'Claude Code asks you to approve a project’s MCP server the first time.',
     folder &&
       checkoutOf(folder) &&

@@ -1,8 +1,9 @@
-// `setup` and `init`: what Claude Code needs in order to use this program, as one plan.
+// `setup` and `init`: what Claude Code needs in order to use this program.
 import { dirname, join, resolve } from 'node:path';
 import type { Applied } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import { type Change, type Plan, projectStore } from '../core/plans/plan.js';
+import { unlessRefused } from '../core/saved/stage.js';
 import { blockIn } from '../core/setup/block.js';
 import { hooksIn } from '../core/setup/hooks.js';
 import type { Content, Installable } from '../core/setup/part.js';
@@ -15,7 +16,6 @@ import { PROJECT_FILES, projectPlaces, thisProgram, userPlaces } from '../disk/i
 import { assertWritable, type Journal } from '../journal/confine.js';
 import { isLink } from '../journal/durable.js';
 import { admitProject, globalJournal } from '../journal/global.js';
-import type { JointPlan } from '../journal/joint.js';
 import { pastForms } from '../journal/past-forms.js';
 import { applyPlan, throughGate } from './changes.js';
 import { openGlobal, readForChange } from './global-journal.js';
@@ -39,13 +39,19 @@ export interface Setup {
   /** The project's real path. */
   readonly folder: string | null;
   readonly remove: boolean;
-  /** Null when no file would change. */
-  readonly plan: JointPlan | null;
+  /** Null when every part is as it should be. */
+  readonly plan: Plan | null;
   /** One for each part that was asked for, changed or not. */
   readonly changes: readonly (Change & { readonly part: SetupPart })[];
   readonly imported: { readonly opened: OpenStore; readonly plan: Plan } | null;
   /** Whether keeping the block up to date is to be turned on or off. Null where it stays as it is. */
   readonly turnsBlock: boolean | null;
+}
+
+export interface SetupDone extends Pick<Applied, 'changes'> {
+  /** In Global's log. Null where nothing was installed or removed. */
+  readonly id: string | null;
+  readonly imported: (Applied & { readonly dir: string }) | null;
 }
 
 const NAMES: Readonly<Record<SetupPart, string>> = {
@@ -66,7 +72,9 @@ export async function planSetup(workspace: Workspace, survey: Survey, request: S
   const changes: (Change & { part: SetupPart })[] = [];
   for (const part of parts) {
     const path = pathOf(host, folder, part);
-    const before = readForChange(journal, path);
+    // A CLAUDE.md that never had the block, and may be a link out of the project, must not stop a removal.
+    const isBystander = folder && remove && part === 'block' && !isBlockEnabled(host, folder);
+    const before = isBystander ? unlessRefused(() => readForChange(journal, path)) : readForChange(journal, path);
     const thing =
       folder && part === 'block' && !remove
         ? blockFor(await storeAfter(workspace, folder, imported), folder)
@@ -79,25 +87,32 @@ export async function planSetup(workspace: Workspace, survey: Survey, request: S
 
   const real = changes.filter(({ before, after }) => !sameBytes(before, after));
   const names = new Intl.ListFormat('en-GB').format(real.map(({ part }) => NAMES[part]));
-  const own = `${remove ? 'Remove' : 'Install'} ${names} for ${folder ?? 'every project'}`;
-  const label = [real.length > 0 && own, imported?.plan.label].filter(Boolean).join('. ');
-  const others = imported && [
-    { journal: imported.opened.journal, plan: { ...imported.plan, name: imported.opened.location.name } },
-  ];
-  const whole = { label, name: 'Global', changes: real, remarks: [], ...(others && { others }) };
-  const plan = label ? throughGate(journal, whole) : null;
+  const label = `${remove ? 'Remove' : 'Install'} ${names} for ${folder ?? 'every project'}`;
+  const plan = real.length > 0 ? throughGate(journal, { label, changes: real, remarks: [] }) : null;
   const turnsBlock = folder && parts.includes('block') && isBlockEnabled(host, folder) === remove ? !remove : null;
   return { journal, folder, remove, plan, changes, imported, turnsBlock };
 }
 
-/** Null where only a switch was turned. */
-export async function applySetup({ journal, folder, plan, turnsBlock }: Setup): Promise<Applied | null> {
+/**
+ * The import is an operation of its own, in the store's log. It can then be undone whatever has become of the
+ * settings, and an undo in the store, which Claude may ask for, never reaches them.
+ */
+export async function applySetup({ journal, folder, plan, imported, turnsBlock }: Setup): Promise<SetupDone> {
   const { host } = journal;
   assertWritable(host);
-  if (folder) await admitProject(host, folder);
-  const applied = plan && (await applyPlan({ journal }, plan));
-  if (folder && turnsBlock !== null) await switchBlock(host, folder, turnsBlock);
-  return applied;
+  const arrived = imported && {
+    ...(await applyPlan(imported.opened, imported.plan)),
+    dir: imported.opened.location.dir,
+  };
+  try {
+    if (folder && (plan || turnsBlock)) await admitProject(host, folder);
+    const installed = plan && (await applyPlan({ journal }, plan));
+    if (folder && turnsBlock !== null) await switchBlock(host, folder, turnsBlock);
+    return { id: installed?.id ?? null, changes: installed?.changes ?? [], imported: arrived };
+  } catch (error) {
+    if (!arrived || !(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, `The import is done, but not the rest. ${error.message}`);
+  }
 }
 
 function projectFolder(host: Host, given: string): string {
@@ -124,7 +139,7 @@ async function importInto(workspace: Workspace, folder: string): Promise<Setup['
   if (!hasOldState(folder)) return null;
   const opened = await openProjectStore(workspace, folder);
   const plan = planStateImport(opened, folder);
-  return plan && { opened, plan };
+  return plan && { opened, plan: throughGate(opened.journal, plan) };
 }
 
 async function storeAfter(workspace: Workspace, folder: string, imported: Setup['imported']): Promise<OpenStore> {

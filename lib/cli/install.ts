@@ -34,7 +34,7 @@ export async function runInstall(args: Arguments, project: string | null): Promi
   const setup = await planSetup(workspace, survey, { project, parts, remove, imports: !args.has('no-import') });
   const preview = previewSetup(setup, survey);
   const { warnings } = preview;
-  if (!setup.plan && setup.turnsBlock === null) {
+  if (!setup.plan && !setup.imported && setup.turnsBlock === null) {
     for (const warning of warnings) tell(styled('yellow', warning));
     if (args.has('json')) printJson({ id: null, ...preview });
     else print(remove ? 'There is nothing to remove.' : 'There is nothing to change.');
@@ -44,9 +44,12 @@ export async function runInstall(args: Arguments, project: string | null): Promi
     show: (line) => show(line, preview, remove),
     warning: [...warnings, ...(preview.imported?.inGit ? [GIT_WARNING] : [])],
     dryRun: { id: null, ...preview },
-    declined: { id: null, changes: [] },
-    apply: async () => (await applySetup(setup)) ?? { id: null, changes: [] },
-    done: ({ id }) => (id === null ? '' : undoHint(args, id, 'global')),
+    declined: { id: null, changes: [], imported: null },
+    apply: () => applySetup(setup),
+    done({ id, imported }) {
+      if (imported) tell(`Imported. ${undoHint(args, imported.id, imported.dir)}`);
+      return id === null ? '' : undoHint(args, id, 'global');
+    },
   });
 }
 
@@ -67,7 +70,7 @@ function show(line: Printer, { label, changes, imported, remarks }: SetupPreview
   }
   if (imported) {
     line();
-    line(styled('bold', `In ${imported.dir}`));
+    line(styled('bold', `${imported.label} into ${imported.dir}`));
     // The listings come last in the plan, and say most.
     const shown = imported.changes.slice(-IMPORTED_FILES_SHOWN);
     for (const { action, path } of shown) line(styled('cyan', `${action} ${path}`));

@@ -89,12 +89,15 @@ test('markers that do not pair up are refused, and so is a file that ends inside
   }
 });
 
-test('a stray marker does not stop the other parts from being removed', async () => {
-  const shop = projectWith(`${START}\nMine\n`);
-  const before = shop.files();
-  await shop.init();
-  await shop.init({ parts: ['hooks', 'mcp', 'skill', 'block'], remove: true });
-  assert.deepEqual(shop.files(), before);
+test('a CLAUDE.md with a stray marker, or one that leads elsewhere, does not stop the rest being removed', async () => {
+  const linked = projectWith(null, { 'notes.md': 'Mine' });
+  symlinkSync('../notes.md', join(linked.project, 'CLAUDE.md'));
+  for (const shop of [projectWith(`${START}\nMine\n`), linked]) {
+    const before = shop.files();
+    await shop.init();
+    await shop.init({ parts: ['hooks', 'mcp', 'skill', 'block'], remove: true });
+    assert.deepEqual(shop.files(), before);
+  }
 });
 
 test('nothing private reaches CLAUDE.md', async () => {

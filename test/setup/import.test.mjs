@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { applyPlan, planRequest } from '../../dist/lib/actions/changes.js';
 import { check } from '../../dist/lib/actions/check.js';
 import { archivedMemories, KINDS, savedMemories } from '../../dist/lib/core/saved/memory.js';
-import { note, read, writeFiles } from '../support/sandbox.mjs';
+import { note, read, run, writeFiles } from '../support/sandbox.mjs';
 import { machineWith } from '../support/setup.mjs';
 
 const STATE = 'shop/.memory/state.json';
@@ -49,7 +49,7 @@ test('every memory arrives once, alike or not, and one undo takes them all back'
         [savedMemories(opened.store).length, archivedMemories(opened.store).length],
         [list.length - retired, retired],
       );
-      assert.equal(await machine.init(ONLY), null);
+      assert.equal((await machine.init(ONLY)).imported, null);
       await applyPlan(opened, planRequest(opened, { kind: 'undo' }));
       assert.deepEqual(machine.files(), before);
     }),
@@ -130,4 +130,12 @@ test('a malformed or private file is refused whole, and nothing else is installe
     assert.deepEqual(machine.files(), before);
     assert.equal((await machine.init({ imports: false })).changes.length, 3);
   }
+});
+
+test('the command imports and installs, and undoing the import leaves the install', () => {
+  const { home, project, files } = machineWith({ [STATE]: stateOf([memory(0), memory(1)]) });
+  const { id, imported } = run(['init', '--mcp', '--yes', '--json'], { home, cwd: project }).json;
+  assert.deepEqual([typeof id, imported.changes.length], ['string', 3]);
+  assert.equal(run(['undo', project, imported.id, '--yes'], { home }).status, 0);
+  assert.deepEqual(Object.keys(files()), ['shop/.mcp.json', STATE]);
 });

@@ -66,7 +66,7 @@ test('an install only adds bytes, a second changes nothing, and removing or undo
         assert.ok(isSubsequence(text ?? '', after));
         if (text?.includes('\r\n')) assert.doesNotMatch(after, /[^\r]\n/);
       }
-      assert.equal(await install(), null);
+      assert.equal((await install()).id, null);
       await (byUndo ? machine.undo() : install({ remove: true }));
       assert.deepEqual([machine.files(), machine.entries()], [files, entries]);
     }),

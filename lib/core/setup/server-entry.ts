@@ -9,7 +9,7 @@ import type { Program } from './program.js';
 export const SERVER_NAME = 'memory-admin';
 const KEYS = ['mcpServers', SERVER_NAME];
 
-export function serverEntry({ node, bin }: Program): object {
+function serverEntry({ node, bin }: Program): object {
   return { type: 'stdio', command: node, args: [bin, 'mcp'] };
 }
 

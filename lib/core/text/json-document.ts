@@ -72,12 +72,13 @@ export function addition(document: JsonDocument, container: Node, key: string | 
   const { text } = document.source;
   const first = document.root?.children?.[0];
   const unit = (first && indentIn(spaceBefore(text, first))) ?? '  ';
+  const lineBreak = lineBreakOf(text);
   return insertion(document, container, key, (indent) =>
     indent === null
       ? JSON.stringify(value)
       : JSON.stringify(value, null, '\t').replace(
           /\n(\t*)/g,
-          (_, tabs: string) => lineBreakOf(text) + indent + unit.repeat(tabs.length),
+          (_, tabs: string) => lineBreak + indent + unit.repeat(tabs.length),
         ),
   );
 }
