@@ -12,6 +12,7 @@ import { hookCommand, hooksIn } from '../../dist/lib/core/setup/hooks.js';
 import { serverEntryIn } from '../../dist/lib/core/setup/server-entry.js';
 import { skillIn } from '../../dist/lib/core/setup/skill.js';
 import { globalJournal } from '../../dist/lib/journal/global.js';
+import { TOOLS } from '../../dist/lib/mcp/tools.js';
 import { BIN, environment, folder, read, run, writeFiles } from '../support/sandbox.mjs';
 import { machineWith } from '../support/setup.mjs';
 
@@ -124,6 +125,15 @@ test('a shell reads the hook’s command as the paths that were meant', { skip: 
   const dir = folder({ [name]: 'console.log(process.argv[2])' });
   const command = hookCommand({ node: process.execPath, bin: join(dir, name) });
   assert.equal(execFileSync('sh', ['-c', command], { cwd: dir, env: environment(dir), encoding: 'utf8' }), 'hook\n');
+});
+
+test('the skill names only tools that the server has', () => {
+  const named = new Set(String(Buffer.from(skillIn(HERE).install(null))).match(/memory_[a-z]+/g));
+  assert.ok(named.has('memory_review') && named.has('memory_tidy'));
+  assert.deepEqual(
+    [...named].filter((name) => !TOOLS.some((tool) => tool.name === name)),
+    [],
+  );
 });
 
 test('one file that cannot be used stops the whole install, and is not quoted', async () => {
