@@ -72,7 +72,7 @@ async function readAndSend(job: Job, captured: Captured): Promise<void> {
   if (cursor && passedOver > 0)
     captured.problems.push(`Capture fell behind, and passed over ${count(passedOver, 'older part')} of a session.`);
   if ((chunks.at(-1)?.end ?? start).depth > 0)
-    captured.problems.push('A <private> span is still open, so the rest of that session is hidden until it is closed.');
+    captured.problems.push('A private span is still open, so the rest of that session is hidden until it is closed.');
   const failed = start.offset === cursor?.offset ? cursor.failed : undefined;
   const from = { ...cursorAt(transcript, start), failed };
   // Sealed now, since the file could be replaced while the model is at work.

@@ -1,57 +1,13 @@
 // Runs a real Claude Code, in a temporary home with a made-up key, against a loopback stand-in for the Messages API.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { materialise, slug } from '../support/materialise.mjs';
-
-/** Keeps every request. Asks the client to Read `readPath` first, if given; then says "ok". */
-async function startMock(readPath) {
-  const requests = [];
-  const server = createServer(async (req, res) => {
-    if (req.method !== 'POST' || req.url.split('?')[0] !== '/v1/messages') return res.writeHead(404).end();
-    const body = await json(req);
-    const read = requests.push(body) === 1 && readPath;
-    const [block, delta] = read
-      ? [
-          { type: 'tool_use', id: 'toolu_1', name: 'Read', input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify({ file_path: readPath }) },
-        ]
-      : [
-          { type: 'text', text: '' },
-          { type: 'text_delta', text: 'ok' },
-        ];
-    const usage = { input_tokens: 1, output_tokens: 1 };
-    const message = {
-      id: `msg_${requests.length}`,
-      type: 'message',
-      role: 'assistant',
-      model: body.model,
-      content: [],
-      usage,
-    };
-    res.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of [
-      { type: 'message_start', message },
-      { type: 'content_block_start', index: 0, content_block: block },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
-      { type: 'message_delta', delta: { stop_reason: read ? 'tool_use' : 'end_turn' }, usage },
-      { type: 'message_stop' },
-    ])
-      res.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    res.end();
-  });
-  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  return { requests, server, url: `http://127.0.0.1:${server.address().port}` };
-}
-
-const strings = (value) => (typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(strings));
+import { clientEnvironment, startMock, strings } from './client.mjs';
 
 /** The files a request carries, in order. Each sits under a "Contents of <path>" line; a nested AGENTS.md comes by a hook. */
-function filesIn(request) {
+export function filesIn(request) {
   return strings(request.messages).flatMap((text) => {
     const parts = text
       .split(/^(?:tool\.call hook additional context: )?Contents of (\/.*?)(?: \([^()\n]*\))?:\n/m)
@@ -80,20 +36,14 @@ function describeIndex(sent, onDisk) {
 /** Starts the client at `claude` in the tree that the case describes, and gives what it sent, as a case's `expected`. */
 export async function observe(claude, testCase, dir) {
   const { root, cwd, env } = materialise(testCase, dir);
-  const mock = await startMock(testCase.read && join(root, testCase.read));
+  const mock = await startMock((_, nth) =>
+    nth === 1 && testCase.read ? { tool: 'Read', input: { file_path: join(root, testCase.read) } } : { text: 'ok' },
+  );
   const run = (...args) => {
     const running = promisify(execFile)(claude, args, {
       cwd,
       timeout: 120_000,
-      env: {
-        PATH: process.env.PATH,
-        TMPDIR: mkdtempSync(join(root, 'tmp-')),
-        ANTHROPIC_API_KEY: 'made-up-key',
-        ANTHROPIC_BASE_URL: mock.url,
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-        DISABLE_AUTOUPDATER: '1',
-        ...env,
-      },
+      env: { ...clientEnvironment(root, mock), ...env },
     });
     running.child.stdin.end();
     return running;

@@ -1,10 +1,12 @@
 // Replays the recorded cases against a real Claude Code, so that a new client version shows as a diff.
+// Then tries the hooks and the MCP server in it.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { FIXTURES, folder, read } from '../support/sandbox.mjs';
 import { observe } from './recorder.mjs';
+import { TRIALS, tryInstalled } from './trials.mjs';
 
 const USAGE = 'Usage: npm run conformance -- [WORD…] [--client VERSION | --claude BIN] [--record]';
 const CASES = join(FIXTURES, 'claude-code', 'cases');
@@ -37,8 +39,10 @@ function install(version) {
 }
 
 const { values, positionals: words } = readArguments();
-const names = readdirSync(CASES).filter((name) => words.length === 0 || words.some((word) => name.includes(word)));
-if (names.length === 0) stop(`No case matches ${words.join(' or ')}.`);
+const isChosen = (name) => words.length === 0 || words.some((word) => name.includes(word));
+const names = readdirSync(CASES).filter(isChosen);
+const trials = values.record ? [] : Object.keys(TRIALS).filter(isChosen);
+if (names.length + trials.length === 0) stop(`No case matches ${words.join(' or ')}.`);
 const claude = values.claude ? resolve(values.claude) : install(values.client);
 
 let differing = 0;
@@ -63,5 +67,17 @@ for (const name of names) {
     console.log(`failed   ${name}: ${error.message}`);
   }
 }
-console.log(`${names.length - differing} of ${names.length} cases ${values.record ? 'recorded' : 'agree'}.`);
-process.exitCode = differing > 0 ? 1 : 0;
+if (names.length > 0)
+  console.log(`${names.length - differing} of ${names.length} cases ${values.record ? 'recorded' : 'agree'}.`);
+
+let failing = 0;
+for (const name of trials) {
+  try {
+    await tryInstalled(claude, TRIALS[name], (what) => console.log(`passed   ${name}: ${what}`));
+  } catch (error) {
+    failing++;
+    console.log(`failed   ${name}: ${error.message}`);
+  }
+}
+if (trials.length > 0) console.log(`${trials.length - failing} of ${trials.length} trials pass.`);
+process.exitCode = differing + failing > 0 ? 1 : 0;
