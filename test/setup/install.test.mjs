@@ -131,7 +131,7 @@ test('the skill names only tools that the server has', () => {
   const named = new Set(String(Buffer.from(skillIn(HERE).install(null))).match(/memory_[a-z]+/g));
   assert.ok(named.has('memory_review') && named.has('memory_tidy'));
   assert.deepEqual(
-    [...named].filter((name) => !TOOLS.some((tool) => tool.name === name)),
+    [...named].filter((name) => !TOOLS.some((tool) => tool.listed.name === name)),
     [],
   );
 });
