@@ -3,11 +3,12 @@ import { askModel } from '../capture/model.js';
 import { scrub } from '../capture/scrub.js';
 import { Refusal } from '../core/errors.js';
 import type { Note } from '../core/memory/note.js';
+import { writtenMs } from '../core/memory/note.js';
 import { INDEX_FILE, stemOf } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { isoDay } from '../core/review/reason.js';
-import { savedMemories, writtenAt } from '../core/saved/memory.js';
+import { savedMemories } from '../core/saved/memory.js';
 import { checkCitations, excerptFor, type Passage, rankPassages } from '../core/saved/question.js';
 import { sliceOf, splitLines } from '../core/text/lines.js';
 import { count, oneLine } from '../core/text/words.js';
@@ -95,7 +96,7 @@ function sourcesIn(store: Store): Source[] {
 function describe({ note, heading, text }: Source, question: string): string {
   const open = scrub(text);
   const title = open === text ? excerptFor(scrub(heading), question, LONGEST_HEADING) : '';
-  return `${title} (written ${isoDay(writtenAt(note))})\n${excerptFor(open, question, LONGEST_EXCERPT)}`.trim();
+  return `${title} (written ${isoDay(writtenMs(note))})\n${excerptFor(open, question, LONGEST_EXCERPT)}`.trim();
 }
 
 function doubtAbout(cited: readonly string[], unknown: number): string | null {

@@ -4,12 +4,13 @@ import { scrub } from '../capture/scrub.js';
 import { printable } from '../core/environment/tools.js';
 import { Refusal } from '../core/errors.js';
 import { isRecord } from '../core/json.js';
+import { writtenMs } from '../core/memory/note.js';
 import type { Store } from '../core/memory/store.js';
 import { hasPin } from '../core/plans/pins.js';
 import type { Plan } from '../core/plans/plan.js';
 import { hasFaded } from '../core/review/faded.js';
 import { readReviewState } from '../core/review/queue.js';
-import { KINDS, type SavedMemory, savedMemories, writtenAt } from '../core/saved/memory.js';
+import { KINDS, type SavedMemory, savedMemories } from '../core/saved/memory.js';
 import {
   CONSOLIDATION_INSTRUCTIONS,
   LONGEST_MERGEABLE,
@@ -203,7 +204,7 @@ function scrubbed({ draft, ...rest }: Proposal): Proposal {
 function batchesOf(memories: readonly SavedMemory[]): SavedMemory[][] {
   const batches: SavedMemory[][] = [];
   let room = 0;
-  for (const memory of [...memories].sort((a, b) => writtenAt(b.note) - writtenAt(a.note))) {
+  for (const memory of [...memories].sort((a, b) => writtenMs(b.note) - writtenMs(a.note))) {
     const size = lineFor(memory).length;
     if (size > room) {
       batches.push([]);

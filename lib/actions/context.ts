@@ -1,15 +1,14 @@
 import { join, resolve } from 'node:path';
 import type { IndexVerdict } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
-import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn, type SettingsLayer } from '../core/loading/settings.js';
-import { slugOf } from '../core/loading/slug.js';
+import type { SettingsLayer } from '../core/loading/settings.js';
 import type { Load } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { isFolder, realPath } from '../disk/files.js';
 import { expandHome, type Host } from '../disk/host.js';
 import { type Chain, readChain } from '../disk/instructions.js';
-import { findLayout } from '../disk/layout.js';
 import { type Place, placeAt } from '../disk/projects.js';
+import { sessionStore } from '../disk/session-store.js';
 import { settingsReader } from '../disk/settings.js';
 import { StoreReader } from '../disk/store-reader.js';
 import { verdictOf } from './check.js';
@@ -41,11 +40,8 @@ export function startingMemory(
   layers: readonly SettingsLayer[],
   atLaunch: Chain['atLaunch'],
 ): Pick<SessionContext, 'memoryDir' | 'load'> {
-  const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root);
-  const { onlyFolder, projectsDir } = findLayout(host);
-  const custom = host.root ? null : customMemoryDirectory(layers, host.home);
-  const dir = resolve(onlyFolder ?? custom ?? join(projectsDir, name, 'memory'));
-  const memoryDir = isMemoryOn(layers, host.env[DISABLE_VARIABLE]) ? dir : null;
+  const { dir, isOn } = sessionStore(host, place.root, layers);
+  const memoryDir = isOn ? dir : null;
 
   // An index that an instruction file imports is sent once, in full, as that import.
   const isImported = atLaunch.some(({ path }) => realPath(path) === realPath(join(dir, INDEX_FILE)));

@@ -1,12 +1,12 @@
-import { join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { Refusal } from '../core/errors.js';
-import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
+import { DISABLE_VARIABLE } from '../core/loading/settings.js';
 import { lastSegment, slugOf } from '../core/loading/slug.js';
 import { folderLocation, type StoreLocation } from '../disk/catalog.js';
 import { isFolder, isWithin, realPath, statOrNull } from '../disk/files.js';
 import { expandHome, type Host } from '../disk/host.js';
-import { findLayout } from '../disk/layout.js';
 import { placeAt } from '../disk/projects.js';
+import { sessionStore } from '../disk/session-store.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
 
 /** The store that a session starting in `cwd` would load. Its folder need not exist yet, and is not made here. */
@@ -19,20 +19,13 @@ function locateProjectStore(host: Host, survey: Survey, cwd: string): StoreLocat
   const folder = realPath(resolve(host.cwd, expandHome(cwd, host.home)));
   if (!isFolder(folder)) throw new Refusal('bad-input', `“${cwd}” is not a folder.`);
   const place = placeAt(folder);
-  const layers = survey.settings(place);
-  if (!isMemoryOn(layers, host.env[DISABLE_VARIABLE]))
+  const { dir, isOn, slug } = sessionStore(host, place.root, survey.settings(place));
+  if (!isOn)
     throw new Refusal(
       'setup',
       `Auto memory is off for ${folder}, by autoMemoryEnabled or ${DISABLE_VARIABLE}, so Claude Code loads no store there.`,
     );
 
-  const { onlyFolder, projectsDir, slugs } = findLayout(host);
-  // `--root` may be one project's folder, whatever its name.
-  const rootSlug = slugs.find((slug) => join(projectsDir, slug) === host.root);
-  const slug =
-    rootSlug ?? ((host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(place.root));
-  const custom = host.root ? null : customMemoryDirectory(layers, host.home);
-  const dir = resolve(onlyFolder ?? custom ?? join(projectsDir, slug, 'memory'));
   const realDir = realPath(dir);
   if (host.sandbox && !isWithin(host.sandbox, realDir))
     throw new Refusal('outside-store', `The store of ${folder} is outside --root ${host.sandbox}.`);
@@ -41,10 +34,12 @@ function locateProjectStore(host: Host, survey: Survey, cwd: string): StoreLocat
   const known = survey.stores.find((store) => store.realDir === realDir);
   const project = { name: lastSegment(place.root), path: place.root };
   // With no transcript yet, nothing else says whose store it is.
-  if (known) return known.kind === 'project' && !known.path && !rootSlug ? { ...known, ...project } : known;
+  if (known)
+    return known.kind === 'project' && !known.path && dirname(dir) !== host.root ? { ...known, ...project } : known;
   // With the id that it will have once it exists.
-  const identity = custom
-    ? ({ kind: 'custom', id: `custom${slugOf(realDir)}` } as const)
-    : ({ kind: 'project', id: slug } as const);
+  const identity =
+    slug === null
+      ? ({ kind: 'custom', id: `custom${slugOf(realDir)}` } as const)
+      : ({ kind: 'project', id: slug } as const);
   return { ...folderLocation(dir, new Map()), ...identity, ...project };
 }

@@ -1,17 +1,16 @@
 // The few figures that a prompt has time for. No other store is looked at, no note is opened and no program is run.
+
 import { join, resolve } from 'node:path';
 import { snapshotState } from '../capture/snapshot-state.js';
 import { Refusal } from '../core/errors.js';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
-import { customMemoryDirectory, DISABLE_VARIABLE, isMemoryOn } from '../core/loading/settings.js';
-import { slugOf } from '../core/loading/slug.js';
 import { loadIndex, type Meter } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { decode } from '../core/text/source.js';
 import { isFolder, isWithin, readBytes, realPath } from '../disk/files.js';
 import { projectRootOf } from '../disk/git.js';
-import { configDir, expandHome, type Host } from '../disk/host.js';
-import { findLayout } from '../disk/layout.js';
+import { expandHome, type Host } from '../disk/host.js';
+import { sessionStore } from '../disk/session-store.js';
 import { settingsReader } from '../disk/settings.js';
 import { readState } from '../disk/state.js';
 import { walkStore } from '../disk/store-walk.js';
@@ -51,15 +50,11 @@ export async function lineStatus(host: Host, dir: string): Promise<LineStatus> {
 
 function storeOf(host: Host, cwd: string): string | null {
   const root = projectRootOf(cwd);
-  const layers = settingsReader(host)({ cwd, root });
-  if (!isMemoryOn(layers, host.env[DISABLE_VARIABLE])) return null;
-  const name = (host.env.CLAUDE_CONFIG_DIR && host.env.CLAUDE_CODE_PROJECT_DIR_NAME) || slugOf(root);
-  if (!host.root)
-    return realPath(customMemoryDirectory(layers, host.home) ?? join(configDir(host), 'projects', name, 'memory'));
-  const { onlyFolder, projectsDir, slugs } = findLayout(host);
-  const rootSlug = slugs.find((slug) => join(projectsDir, slug) === host.root);
-  const store = realPath(onlyFolder ?? join(projectsDir, rootSlug ?? name, 'memory'));
-  if (!isWithin(host.root, store)) throw new Refusal('outside-store', `The store of ${cwd} is outside --root.`);
+  const { dir, isOn } = sessionStore(host, root, settingsReader(host)({ cwd, root }));
+  if (!isOn) return null;
+  const store = realPath(dir);
+  if (host.root && !isWithin(host.root, store))
+    throw new Refusal('outside-store', `The store of ${cwd} is outside --root.`);
   return store;
 }
 

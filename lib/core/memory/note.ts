@@ -65,6 +65,11 @@ export function parseNote(file: string, source: Source, facts: FileFacts): Note 
   };
 }
 
+/** From the header, or else the file's own date. */
+export function writtenMs(note: Note): number {
+  return note.modifiedMs ?? note.mtimeMs;
+}
+
 export function bodyOf(note: Note): string {
   return note.source.text.slice(note.header?.end ?? 0);
 }

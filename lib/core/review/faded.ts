@@ -1,8 +1,9 @@
 import { DAY_MS } from '../environment/session-days.js';
+import { writtenMs } from '../memory/note.js';
 import type { Store } from '../memory/store.js';
 import { hasPin } from '../plans/pins.js';
 import { confidenceOf, memoryOf, type SavedMemory } from '../saved/memory.js';
-import { type Detector, writtenMs } from './reason.js';
+import type { Detector } from './reason.js';
 
 /** A note is offered for the archive only when its time is wholly up, some days after it has left the summary. */
 export function hasFaded(store: Store, memory: SavedMemory, now: number): boolean {

@@ -44,11 +44,6 @@ export interface Scene {
 /** Prepares once for the store, and is then asked about each note. */
 export type Detector = (scene: Scene) => (note: Note) => Doubt[];
 
-/** The latest that the note can have been written. */
-export function writtenMs(note: Note): number {
-  return note.modifiedMs ?? note.mtimeMs;
-}
-
 /** From the header, or else from a file name such as `feedback_tests.md`. */
 export function typeOf({ type, file }: Note): string | undefined {
   const stem = stemOf(file).toLowerCase();

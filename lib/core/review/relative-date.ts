@@ -1,8 +1,9 @@
 import { memoise } from '../collections.js';
 import type { Note } from '../memory/note.js';
+import { writtenMs } from '../memory/note.js';
 import { matchesOf, oneLine } from '../text/words.js';
 import { datesIn } from './dates.js';
-import { type Detector, isoDay, writtenMs } from './reason.js';
+import { type Detector, isoDay } from './reason.js';
 import { sentencesOf } from './sentences.js';
 
 const PERIOD = '(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|week(?:end)?|month|quarter|sprint|year)';

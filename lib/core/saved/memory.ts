@@ -1,7 +1,7 @@
 import { memoise } from '../collections.js';
 import { DAY_MS } from '../environment/session-days.js';
 import { headerValue } from '../memory/header.js';
-import { bodyOf, type Note } from '../memory/note.js';
+import { bodyOf, type Note, writtenMs } from '../memory/note.js';
 import { isArchive, isByProduct, withoutExtension } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { oneLine } from '../text/words.js';
@@ -86,11 +86,7 @@ export function statedKind(note: Note): Kind | null {
 export function confidenceOf({ note, kind }: SavedMemory, now: number): number {
   const days = LIFE_IN_DAYS[kind];
   if (!days || note.pinned || !statedKind(note)) return 1;
-  return Math.min(1, Math.max(0, 1 - (now - writtenAt(note)) / (days * DAY_MS)));
-}
-
-export function writtenAt(note: Note): number {
-  return note.modifiedMs ?? note.mtimeMs;
+  return Math.min(1, Math.max(0, 1 - (now - writtenMs(note)) / (days * DAY_MS)));
 }
 
 /** A title or summary is made from what comes before any `<private>` span, so that none is copied out of its tags. */

@@ -1,5 +1,6 @@
 import { INDEX_LIMIT, INDEX_TARGET } from '../limits.js';
 import { parseDocument } from '../memory/document.js';
+import { writtenMs } from '../memory/note.js';
 import { INDEX_FILE, isArchive, isByProduct } from '../memory/paths.js';
 import { isLoaded, type Store } from '../memory/store.js';
 import { planAddPointers } from '../plans/add-pointers.js';
@@ -10,7 +11,6 @@ import { Edits } from '../plans/plan.js';
 import type { NewPointer } from '../plans/request.js';
 import { appender, headerLines } from '../tidy/append.js';
 import { planTidy } from '../tidy/tidy.js';
-import { writtenAt } from './memory.js';
 import { advance, type Stage, unlessRefused } from './stage.js';
 
 const HUB_TITLE = 'Saved memories';
@@ -65,7 +65,7 @@ function leftToTheClient(store: Store, fresh: readonly NewPointer[]): NewPointer
   const isFresh = new Set(fresh.map(({ file }) => file));
   return [...store.notes.values()]
     .filter(({ file }) => store.reach.get(file) === 'orphan' && !isFresh.has(file) && !isByProduct(file))
-    .sort((a, b) => writtenAt(b) - writtenAt(a))
+    .sort((a, b) => writtenMs(b) - writtenMs(a))
     .map(({ file }) => ({ file }));
 }
 

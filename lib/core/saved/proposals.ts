@@ -1,9 +1,11 @@
 // What the model is asked when notes are consolidated, and what may be made of its reply.
+
 import { Refusal } from '../errors.js';
 import { isRecord, parseRecord, textOrNull } from '../json.js';
+import { writtenMs } from '../memory/note.js';
 import { isoDay } from '../review/reason.js';
 import { wordsOf } from '../text/words.js';
-import { confidenceOf, type Draft, findMemory, idOf, KINDS, type SavedMemory, writtenAt } from './memory.js';
+import { confidenceOf, type Draft, findMemory, idOf, KINDS, type SavedMemory } from './memory.js';
 
 export const LONGEST_MERGEABLE = 4000;
 const MOST_TAGS = 12;
@@ -25,7 +27,7 @@ export interface Proposal {
 
 export function lineFor({ note, kind, tags, content }: SavedMemory): string {
   const about = note.description && !content.includes(note.description) ? note.description : undefined;
-  return JSON.stringify({ id: idOf(note.file), kind, written: isoDay(writtenAt(note)), about, tags, content });
+  return JSON.stringify({ id: idOf(note.file), kind, written: isoDay(writtenMs(note)), about, tags, content });
 }
 
 /**
@@ -76,7 +78,7 @@ function readMerge(item: unknown, find: Finder): Proposal | null {
     content,
     title: textOrNull(item.title) ?? undefined,
     tags: [...new Set(tags.filter((tag) => typeof tag === 'string'))].slice(0, MOST_TAGS),
-    updatedMs: isFading ? Math.max(...sources.map(({ note }) => writtenAt(note))) : undefined,
+    updatedMs: isFading ? Math.max(...sources.map(({ note }) => writtenMs(note))) : undefined,
   };
   return { sources, draft, reason: null };
 }

@@ -1,4 +1,5 @@
 import { memoise } from '../collections.js';
+import { writtenMs } from '../memory/note.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { planArchive } from '../plans/archive.js';
@@ -19,7 +20,6 @@ import {
   type SavedMemory,
   savedMemories,
   statedKind,
-  writtenAt,
 } from './memory.js';
 import { cleanDraft, fileNamer, newNote, type Origin } from './new-note.js';
 import { addPointers } from './pointers.js';
@@ -138,7 +138,7 @@ function nearDuplicate(memories: readonly SavedMemory[], draft: Draft, options: 
   const rivals = memories.filter(
     ({ note, kind, source }) =>
       (kind === draft.kind || !statedKind(note)) &&
-      (draft.updatedMs === undefined || writtenAt(note) <= draft.updatedMs) &&
+      (draft.updatedMs === undefined || writtenMs(note) <= draft.updatedMs) &&
       // A consolidation names what it merges, and takes nothing else that a person wrote.
       (options.source !== 'consolidate' || source === 'capture'),
   );

@@ -1,4 +1,5 @@
 import { compareText } from '../collections.js';
+import { writtenMs } from '../memory/note.js';
 import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
 import { hasPin } from '../plans/pins.js';
@@ -13,7 +14,6 @@ import {
   type SavedMemory,
   savedMemories,
   statedKind,
-  writtenAt,
 } from './memory.js';
 
 /** The note in which `memory_init` keeps the project's name and description. */
@@ -51,7 +51,7 @@ export function summaryBlock(store: Store, now: number): string {
     return ['', `## ${title}`, ...listed.map(lineOf), ...(rest > 0 ? [`- _…and ${rest} more_`] : [])];
   });
   // The date is that of the newest memory, so that the block changes only when they do.
-  const newest = all.reduce((latest, { note }) => Math.max(latest, writtenAt(note)), 0);
+  const newest = all.reduce((latest, { note }) => Math.max(latest, writtenMs(note)), 0);
   const updated = newest > 0 ? `Last updated: ${new Date(newest).toISOString().slice(0, 10)} | ` : '';
   return [
     `# ${inert(project?.name ?? 'Project memory', MAX_CONTENT)}`,
@@ -79,7 +79,7 @@ export function ranked(store: Store, memories: readonly SavedMemory[], now: numb
   const rankOf = (memory: SavedMemory): number =>
     weightOf(store, memory, now) * (1 + Math.min(1, linksTo(memory) / 10));
   return memories
-    .map((memory) => ({ memory, rank: rankOf(memory), written: writtenAt(memory.note) }))
+    .map((memory) => ({ memory, rank: rankOf(memory), written: writtenMs(memory.note) }))
     .sort((a, b) => b.rank - a.rank || b.written - a.written || compareText(a.memory.note.file, b.memory.note.file))
     .map(({ memory }) => memory);
 }
