@@ -1,5 +1,7 @@
 import { basename, dirname } from 'node:path';
 import type { Applied, OtherPreview, Preview } from '../core/api.js';
+import { Refusal } from '../core/errors.js';
+import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
@@ -8,7 +10,7 @@ import type { ChangeRequest } from '../core/plans/request.js';
 import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
 import { shortPath } from '../core/text/phrases.js';
-import { decode } from '../core/text/source.js';
+import { decode, sameBytes } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
 import { StoreReader } from '../disk/store-reader.js';
@@ -16,6 +18,7 @@ import { commit } from '../journal/commit.js';
 import { type Journal, targetOf } from '../journal/confine.js';
 import { planReversalOf, readHistory } from '../journal/history.js';
 import { assertNothingPrivateLeaves, type JointPlan, type Part, partsOf } from '../journal/joint.js';
+import { readCurrent } from '../journal/undo.js';
 import { withTraits } from './traits.js';
 import type { OpenStore } from './workspace.js';
 
@@ -93,12 +96,15 @@ function previewOfPart({ journal, plan }: Part): OtherPreview {
 }
 
 export async function applyPlan({ journal }: Journalled, plan: JointPlan): Promise<Applied> {
-  // Two previews of one undo must not both go through.
-  const stillUndoable = (): void => {
+  const stillApplies = (): void => {
+    const index = plan.isMeasured && plan.changes.find(({ path }) => path === INDEX_FILE);
+    if (index && !sameBytes(readCurrent(journal, INDEX_FILE), index.before))
+      throw new Refusal('stale', `${INDEX_FILE} has changed since this was planned. Nothing was written.`);
+    // Two previews of one undo must not both go through.
     for (const part of partsOf(journal, plan))
       if (part.plan.undoes) undoable(readHistory(part.journal.dir, part.journal.areas).log, part.plan.undoes);
   };
-  const { id, label, changes } = await commit(journal, plan, stillUndoable);
+  const { id, label, changes } = await commit(journal, plan, stillApplies);
   const others = plan.others?.map((part) => ({ dir: part.journal.dir, changes: part.plan.changes.map(summarise) }));
   return { id, label, changes: changes.map(summarise), ...(others && { others }) };
 }
@@ -110,4 +116,17 @@ export function maskedHunks(change: Change): DiffLine[][] {
   return diffHunks(before, after).map((hunk) =>
     hunk.map((line) => ({ ...line, text: (line.kind === 'added' ? next : old)[line.line - 1] ?? '' })),
   );
+}
+
+const MAX_ATTEMPTS = 8;
+
+/** For a change that nobody previews: `attempt` plans and applies it, and is run again if another writer came between. */
+export async function untilFresh<T>(attempt: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === 'stale') || tries === MAX_ATTEMPTS) throw error;
+    }
+  }
 }

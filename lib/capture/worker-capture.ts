@@ -1,5 +1,5 @@
 // From a transcript's cursor to notes, one chunk at a time.
-import { applyPlan, throughGate } from '../actions/changes.js';
+import { applyPlan, throughGate, untilFresh } from '../actions/changes.js';
 import type { OpenStore } from '../actions/workspace.js';
 import { Refusal } from '../core/errors.js';
 import { REDACTED } from '../core/memory/secrets.js';
@@ -137,8 +137,8 @@ async function send(job: Job, opened: OpenStore, chunk: Part): Promise<{ files: 
     return { failure: BAD_REPLY };
   }
   // Another session may write between the plan and its commit, and planning again costs no call.
-  return save(job, drafts)
-    .catch(() => save(job, drafts))
+  return untilFresh(() => save(job, drafts))
+    .catch(() => untilFresh(() => save(job, drafts)))
     .catch((error: unknown) => ({ failure: causeOf(error) }));
 }
 

@@ -1,16 +1,14 @@
-import { applyPlan } from '../actions/changes.js';
+import { applyPlan, untilFresh } from '../actions/changes.js';
 import { Previews } from '../actions/previews.js';
 import { openProjectStore } from '../actions/project-store.js';
 import { syncBlockIfEnabled } from '../actions/summary-block.js';
 import { type OpenStore, Workspace } from '../actions/workspace.js';
 import type { Applied } from '../core/api.js';
-import { messageOf, Refusal } from '../core/errors.js';
+import { messageOf } from '../core/errors.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Host } from '../disk/host.js';
 import { assertWritable } from '../journal/confine.js';
 import { brief, firstOf } from './text.js';
-
-const MAX_ATTEMPTS = 3;
 
 /** The project that is served. It holds previews and caches only, so each call sees the disk as it is. */
 export class Project {
@@ -29,17 +27,12 @@ export class Project {
     assertWritable(this.#workspace.host);
   }
 
-  /** For a change that nobody previewed, which can be planned again if another writer comes between. */
-  async change(planner: (opened: OpenStore) => { plan: Plan | null; lines?: readonly string[] }): Promise<string[]> {
-    for (let attempt = 1; ; attempt++) {
+  change(planner: (opened: OpenStore) => { plan: Plan | null; lines?: readonly string[] }): Promise<string[]> {
+    return untilFresh(async () => {
       const opened = await this.open();
       const { plan, lines = [] } = planner(opened);
-      try {
-        return [...lines, ...(plan ? await this.report(await applyPlan(opened, plan), plan.remarks) : [])];
-      } catch (error) {
-        if (!(error instanceof Refusal && error.code === 'stale') || attempt === MAX_ATTEMPTS) throw error;
-      }
-    }
+      return [...lines, ...(plan ? await this.report(await applyPlan(opened, plan), plan.remarks) : [])];
+    });
   }
 
   /** Says what was done, once CLAUDE.md's block has followed. If that fails, the change still stands. */

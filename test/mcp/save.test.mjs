@@ -268,3 +268,15 @@ test('no private span reaches a title, hook or summary, and the summary cannot i
   assert.doesNotMatch(store.index.source.text, /ann/i);
   assert.doesNotMatch(summaryBlock(store, NOW), /Ann|@|<!--/);
 });
+
+test('a save that was measured against one index is not laid over another', async () => {
+  const store = storeWith({ 'MEMORY.md': '- [A](a.md) — a\n', 'a.md': note('a') });
+  const { store: before } = await store.open();
+  const [first, second] = ['Invoices are numbered by year.', 'Deploys wait for the canary.'].map(
+    (content) => planSave(before, [draft(content)], { now: NOW, source: 'mcp' }).plan,
+  );
+  await store.apply(first);
+  const saved = snapshot(store.dir);
+  await assert.rejects(store.apply(second), { code: 'stale' });
+  assert.deepEqual(snapshot(store.dir), saved);
+});

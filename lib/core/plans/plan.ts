@@ -53,6 +53,8 @@ export interface Plan {
   readonly steps?: readonly Step[];
   /** Whether taking entries out of the index is what was asked for. */
   readonly folds?: boolean;
+  /** Whether the index was measured to fit, so that the plan must not be laid over a newer one. */
+  readonly isMeasured?: boolean;
   /** The operation that this one reverses. */
   readonly undoes?: string;
 }

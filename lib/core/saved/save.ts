@@ -104,7 +104,7 @@ export function planSave(store: Store, drafts: readonly Draft[], options: SaveOp
   if (stage.changes.length === 0) return { plan: null, outcomes: settled(outcomes, archived), archived };
   const live = created.filter(({ file }) => !archived.includes(file));
   const { changes, remarks } = addPointers(stage, live, today);
-  const plan = { ...planOf(labelOf(source, created, archived), changes, remarks), folds: true };
+  const plan = { ...planOf(labelOf(source, created, archived), changes, remarks), folds: true, isMeasured: true };
   return { plan, outcomes: settled(outcomes, archived), archived };
 }
 
