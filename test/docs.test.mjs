@@ -41,7 +41,10 @@ test('commands.md has each command, and under it exactly its flags', () => {
   const usages = captures(main.split('Options for the app')[0], /^ {2}([a-z]+(?: [[A-Z]\S*)*)/gm);
   const documented = (heading) => firstCells(sectionOf('commands.md', heading)).filter((cell) => cell.startsWith('-'));
   assert.ok(usages.length > 0);
-  assert.deepEqual(captures(read(DOCS, 'commands.md'), /^\| `claude-memory-admin (.+?)` +\|/gm), usages);
+  assert.deepEqual(
+    captures(read(DOCS, 'commands.md').replaceAll('\\|', '|'), /^\| `claude-memory-admin (.+?)` +\|/gm),
+    usages,
+  );
   assert.deepEqual(documented('Options for every command'), flagsIn(common));
   assert.deepEqual(documented('The app'), flagsIn(main));
   for (const name of usages.map((usage) => usage.split(' ')[0])) {

@@ -137,9 +137,7 @@ async function send(job: Job, opened: OpenStore, chunk: Part): Promise<{ files: 
     return { failure: BAD_REPLY };
   }
   // Another session may write between the plan and its commit, and planning again costs no call.
-  return untilFresh(() => save(job, drafts))
-    .catch(() => untilFresh(() => save(job, drafts)))
-    .catch((error: unknown) => ({ failure: causeOf(error) }));
+  return untilFresh(() => save(job, drafts)).catch((error: unknown) => ({ failure: causeOf(error) }));
 }
 
 async function save({ host, sessionId, open }: Job, drafts: readonly Draft[]): Promise<{ files: string[] }> {

@@ -4,7 +4,7 @@ import { PART_FLAGS, PARTS_HELP, runInstall } from './install.js';
 export const initCommand: Command = {
   name: 'init',
   usage: '[DIR]',
-  summary: 'install them for one project, and import its .memory/state.json',
+  summary: 'do as setup does for one project, and import its .memory/state.json',
   details: [PARTS_HELP, 'The block is installed only when it is named. Removing leaves every memory where it is.'],
   words: [0, 1],
   flags: {
