@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { askModel } from '../capture/model.js';
-import { scrub } from '../capture/scrub.js';
+import { scrubberFor } from '../capture/model-key.js';
 import { Refusal } from '../core/errors.js';
 import type { Note } from '../core/memory/note.js';
 import { writtenMs } from '../core/memory/note.js';
@@ -39,20 +39,23 @@ export interface Answer {
   readonly notice: string | null;
 }
 
+type Scrub = (text: string) => string;
+
 interface Source extends Passage {
   readonly note: Note;
 }
 
 /** A model that is missing or fails is no error: the matches are still worth having. */
-export async function ask({ store, journal }: OpenStore, question: string): Promise<Answer> {
+export async function ask({ store, journal }: OpenStore, question: string, signal?: AbortSignal): Promise<Answer> {
   if (question.trim() === '') throw new Refusal('bad-input', 'Give a question to answer.');
   if (question.length > LONGEST_QUESTION)
     throw new Refusal('bad-input', `A question can have at most ${count(LONGEST_QUESTION, 'character')}.`);
-  const ranked = rankPassages(sourcesIn(store), question);
+  const scrub = scrubberFor(journal.host);
+  const ranked = rankPassages(sourcesIn(store, scrub), question);
   const best = ranked.slice(0, MOST_MATCHES);
   const matches = best.map(({ file, text }) => ({
     file,
-    snippet: oneLine(excerptFor(maskSecrets(text), question, LONGEST_SNIPPET)),
+    snippet: oneLine(excerptFor(scrub(text), question, LONGEST_SNIPPET)),
   }));
   const listed = (notice: string): Answer => ({ answer: null, citations: [], matches, total: ranked.length, notice });
   if (best.length === 0) return listed('No memory has any word of the question.');
@@ -60,10 +63,16 @@ export async function ask({ store, journal }: OpenStore, question: string): Prom
   // A note can be in a private folder of a store that is not, or be a link into one.
   const sent = isPrivate(journal.dir) ? [] : best.filter(({ file }) => !isPrivate(join(journal.dir, file)));
   if (sent.length === 0) return listed(`These memories are marked ${PRIVATE_FLAG}, so nothing was sent to a model.`);
-  const notes = sent.map((source, i) => `[${i + 1}] ${describe(source, question)}`);
+  const notes = sent.map((source, i) => `[${i + 1}] ${describe(source, question, scrub)}`);
   const prompt = `Notes:\n\n${notes.join('\n\n')}\n\nQuestion: ${scrub(question)}`;
   try {
-    const reply = await askModel(journal.host, { purpose: 'ask', system: INSTRUCTIONS, prompt, maxTokens: 1024 });
+    const reply = await askModel(journal.host, {
+      purpose: 'ask',
+      system: INSTRUCTIONS,
+      prompt,
+      maxTokens: 1024,
+      signal,
+    });
     const { text, files, unknown } = checkCitations(
       maskSecrets(reply.trim()),
       sent.map(({ file }) => file),
@@ -76,7 +85,7 @@ export async function ask({ store, journal }: OpenStore, question: string): Prom
 }
 
 /** The notes in use, and whatever is written straight into the index. */
-function sourcesIn(store: Store): Source[] {
+function sourcesIn(store: Store, scrub: Scrub): Source[] {
   const sources = savedMemories(store).map(({ note, tags, content }) => ({
     note,
     file: note.file,
@@ -93,7 +102,7 @@ function sourcesIn(store: Store): Source[] {
 }
 
 /** A name or description is often made from the text, so it is withheld where the text has something to hide. */
-function describe({ note, heading, text }: Source, question: string): string {
+function describe({ note, heading, text }: Source, question: string, scrub: Scrub): string {
   const open = scrub(text);
   const title = open === text ? excerptFor(scrub(heading), question, LONGEST_HEADING) : '';
   return `${title} (written ${isoDay(writtenMs(note))})\n${excerptFor(open, question, LONGEST_EXCERPT)}`.trim();

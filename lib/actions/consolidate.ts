@@ -40,6 +40,7 @@ export interface ConsolidationOptions {
   readonly unattended: boolean;
   /** A dry run writes no note, but its calls still count against the cap. */
   readonly modelHost?: Host;
+  readonly signal?: AbortSignal;
 }
 
 export interface Consolidation {
@@ -60,13 +61,6 @@ export function isConsolidationDue({ store, location, journal }: OpenStore, capt
   return hasManyCaptured(store) && !(isRecord(last) && last.hadMany);
 }
 
-/** Null when there is nothing to do. If that is because the model failed, someone who is waiting gets the refusal. */
-export async function proposeConsolidation(opened: OpenStore, options: ConsolidationOptions): Promise<Plan | null> {
-  const { plan, failure } = await planConsolidation(opened, options);
-  if (!plan && failure && !options.unattended) throw failure;
-  return plan;
-}
-
 /** One plan that saves each merge, and archives its sources, the drops and the faded notes. No note is erased. */
 export async function planConsolidation(opened: OpenStore, options: ConsolidationOptions): Promise<Consolidation> {
   const { location, journal } = opened;
@@ -78,7 +72,7 @@ export async function planConsolidation(opened: OpenStore, options: Consolidatio
     );
   const now = host.now();
   const living = candidatesIn(opened, unattended).filter((memory) => !hasFaded(opened.store, memory, now));
-  const { proposals, notices, failure } = await consult(options.modelHost ?? host, journal.dir, living, unattended);
+  const { proposals, notices, failure } = await consult(options.modelHost ?? host, journal.dir, living, options);
 
   // The model takes a while, in which a note may have been rewritten or pinned.
   const store = new StoreReader(journal.dir, opened.store.owner, host.sandbox).read();
@@ -129,7 +123,7 @@ async function consult(
   host: Host,
   dir: string,
   memories: readonly SavedMemory[],
-  unattended: boolean,
+  options: ConsolidationOptions,
 ): Promise<{ proposals: Proposal[]; notices: string[]; failure: Refusal | null }> {
   const obstacle = isPrivate(dir)
     ? `This store is marked ${PRIVATE_FLAG}, so it is not sent.`
@@ -148,7 +142,7 @@ async function consult(
   const proposals: Proposal[] = [];
   try {
     for (const batch of batches.slice(0, MOST_CALLS).filter(({ length }) => length > 1)) {
-      const { valid, invalid } = await askAbout(host, batch, unattended);
+      const { valid, invalid } = await askAbout(host, batch, options);
       proposals.push(...valid);
       if (invalid > 0) notices.push(`Left out ${count(invalid, 'proposal')} that did not fit the memories sent.`);
     }
@@ -162,10 +156,16 @@ async function consult(
 async function askAbout(
   host: Host,
   batch: readonly SavedMemory[],
-  unattended: boolean,
+  { unattended, signal }: ConsolidationOptions,
 ): Promise<ReturnType<typeof readProposals>> {
   const prompt = batch.map(lineFor).join('\n');
-  const reply = await askModel(host, { purpose: PURPOSE, system: CONSOLIDATION_INSTRUCTIONS, prompt, maxTokens: 4096 });
+  const reply = await askModel(host, {
+    purpose: PURPOSE,
+    system: CONSOLIDATION_INSTRUCTIONS,
+    prompt,
+    maxTokens: 4096,
+    signal,
+  });
   try {
     const { valid, invalid } = readProposals(reply, batch);
     const drops = valid.filter(({ draft }) => !draft).length;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { scrubberFor } from '../capture/model-key.js';
 import { Refusal } from '../core/errors.js';
 import { isMarkdown } from '../core/memory/paths.js';
 import type { Store } from '../core/memory/store.js';
@@ -67,7 +68,7 @@ export function blockFor({ store, journal }: Pick<OpenStore, 'store' | 'journal'
     );
   if (!isMarkdown(realPath(path)))
     throw new Refusal('outside-store', `${path} is a link to something that is not Markdown, so it is left alone.`);
-  const summary = summaryBlock(withoutPrivateNotes(store, journal.dir), journal.host.now());
+  const summary = summaryBlock(withoutPrivateNotes(store, journal.dir), journal.host.now(), scrubberFor(journal.host));
   return blockIn(path, summary, openingIn(folder));
 }
 

@@ -8,8 +8,15 @@ const KEPT_ENDING = 1200;
 const LONGEST_ACTION = 200;
 
 const REMINDER = /<system-reminder>[\s\S]*?(?:<\/system-reminder>|$)/g;
-/** Slash commands, shell output and the editor's selection are stored as the user's text, in tags such as these. */
-const LEADING_TAG = /\s*<([a-z]+(?:[-_][a-z]+){1,6})(?:\s[^<>]{0,500})?>([\s\S]*?)(?:<\/\1>|$)/gy;
+/** Slash commands, shell output and the editor's selection are stored as the user's text. Other tags were typed. */
+const CLIENT_TAGS = [
+  '(?:bash|local-command|system|mcp|teammate|fork|cross-session|session-start)-[a-z-]{1,40}',
+  'ide_[a-z_]{1,40}',
+  'command-(?:name|message|args|contents|stdout|stderr)',
+  'task-notification',
+  'user-(?:memory-input|prompt-submit-hook)',
+].join('|');
+const LEADING_TAG = new RegExp(String.raw`\s*<(${CLIENT_TAGS})(?:\s[^<>]{0,500})?>([\s\S]*?)(?:</\1>|$)`, 'gy');
 const TYPED_TAG = 'command-args';
 const INTERRUPTION = '[Request interrupted';
 /** A tag alone in backticks is only being talked about. */

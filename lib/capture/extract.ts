@@ -1,13 +1,14 @@
 // What the model is asked about a piece of a conversation, and what may be made of its reply.
 import { join } from 'node:path';
+import type { OpenStore } from '../actions/workspace.js';
 import { isRecord, parseRecord, textOrNull } from '../core/json.js';
-import type { Store } from '../core/memory/store.js';
 import { isoDay } from '../core/review/reason.js';
 import { confidenceOf, type Draft, FADED, idOf, KINDS, savedMemories } from '../core/saved/memory.js';
 import { rankPassages } from '../core/saved/question.js';
 import { oneLine, shorten, wordsOf } from '../core/text/words.js';
 import { isPrivate } from '../disk/private.js';
 import type { Line } from './extract-speech.js';
+import { scrubberFor } from './model-key.js';
 import { scrub } from './scrub.js';
 
 const MOST_DRAFTS = 5;
@@ -28,14 +29,15 @@ Reply with one JSON object and nothing else, with an empty list if there is noth
 {"memories": [{"kind": "${KINDS.join('|')}", "title": "a few words", "content": "the memory", "tags": ["tag"], "supersedes": null}]}`;
 
 /** As JSON, so that nothing in a message can pass for the end of the transcript or for another speaker. */
-export function promptFor(lines: readonly Line[], store: Store, dir: string, now: number): string {
+export function promptFor(lines: readonly Line[], { store, journal: { dir, host } }: OpenStore): string {
+  const [now, clean] = [host.now(), scrubberFor(host)];
   const passages = savedMemories(store)
     .filter((memory) => confidenceOf(memory, now) > FADED)
     .map(({ note, kind, tags, content }) => ({ file: note.file, kind, heading: tags.join(' '), text: content }));
   const known = rankPassages(passages, lines.map(({ text }) => text).join('\n'))
     .slice(0, MOST_KNOWN)
     .filter(({ file }) => !isPrivate(join(dir, file)))
-    .map(({ file, kind, text }) => ({ id: idOf(file), kind, content: shorten(oneLine(scrub(text)), LONGEST_KNOWN) }));
+    .map(({ file, kind, text }) => ({ id: idOf(file), kind, content: shorten(oneLine(clean(text)), LONGEST_KNOWN) }));
   return JSON.stringify({ today: isoDay(now), known, transcript: lines });
 }
 

@@ -40,7 +40,7 @@ export async function callApi(host: Host, key: FoundKey, call: Call): Promise<Ou
   for (let tried = 1; ; tried++) {
     const { outcome, retryInMs } = await attempt(host, key, call);
     if (retryInMs === undefined || tried === ATTEMPTS) return outcome;
-    await sleep(retryInMs || FIRST_WAIT_MS * 2 ** (tried - 1) * (1 - Math.random() / 4));
+    await sleep(retryInMs || FIRST_WAIT_MS * 2 ** (tried - 1) * (1 - Math.random() / 4), null, { signal: call.signal });
   }
 }
 
@@ -52,7 +52,7 @@ async function attempt(host: Host, { key, source }: FoundKey, call: Call): Promi
     system: call.system,
     messages: [{ role: 'user', content: call.prompt }],
   };
-  const signal = AbortSignal.timeout(call.timeoutMs);
+  const timeout = AbortSignal.timeout(call.timeoutMs);
   try {
     const response = await fetch(url, {
       method: 'POST',
@@ -60,14 +60,14 @@ async function attempt(host: Host, { key, source }: FoundKey, call: Call): Promi
       body: JSON.stringify(request),
       // `fetch` would carry `x-api-key` to wherever a redirect points.
       redirect: 'manual',
-      signal,
+      signal: call.signal ? AbortSignal.any([timeout, call.signal]) : timeout,
     });
     const body = parseRecord(await textOf(response));
     if (response.ok && body?.type !== 'error') return { outcome: readMessage(url, body) };
     return readError(response, body, `${url.host} answered ${response.status}`, source, host.now());
   } catch (error) {
     // A request that timed out may have been paid for, so it is not made again.
-    if (signal.aborted) return { outcome: failed(`${url.host} did not answer within ${seconds(call.timeoutMs)}.`) };
+    if (timeout.aborted) return { outcome: failed(`${url.host} did not answer within ${seconds(call.timeoutMs)}.`) };
     const cause = messageOf((error instanceof Error && error.cause) || error) || 'no address answered';
     return { outcome: failed(`The connection to ${url.host} failed: ${cause}.`), retryInMs: 0 };
   }

@@ -10,6 +10,7 @@ export interface Call {
   readonly prompt: string;
   readonly maxTokens: number;
   readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
 }
 
 /** A reply that cannot be used may still have cost tokens. */

@@ -51,7 +51,7 @@ export function callClaude(host: Host, program: string, call: Call): Promise<Out
   };
   const limits = { timeout: call.timeoutMs, killSignal: 'SIGKILL', maxBuffer: MAX_REPLY_BYTES } as const;
   return new Promise((resolve) => {
-    const options = { cwd: stateDir(host), env, windowsHide: true, ...limits };
+    const options = { cwd: stateDir(host), env, windowsHide: true, signal: call.signal, ...limits };
     const child = execFile(file, [...leading, ...args], options, (error, stdout, stderr) => {
       if (typeof error?.code === 'string') resolve(failed(`claude could not be run: ${causeOf(error)}.`));
       else if (error?.killed)

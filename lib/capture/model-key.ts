@@ -1,16 +1,20 @@
 import { join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { parseRecord, textOrNull } from '../core/json.js';
+import { REDACTED } from '../core/memory/secrets.js';
 import { decode } from '../core/text/source.js';
 import { causeOf, readBytes } from '../disk/files.js';
 import { type Host, stateDir } from '../disk/host.js';
 import { assertWritable } from '../journal/confine.js';
 import { isPresent, removeIfPresent, replaceDurably } from '../journal/durable.js';
 import { withLock } from '../journal/lock.js';
+import { scrub } from './scrub.js';
 
 export const KEY_VARIABLE = 'ANTHROPIC_API_KEY';
 export const MAX_KEY_LENGTH = 4096;
 const KEY_VERSION = 1;
+/** Anything shorter, as a gateway's stand-in for a key can be, would be found in ordinary words. */
+const SHORTEST_HIDDEN_KEY = 8;
 
 export interface FoundKey {
   readonly key: string;
@@ -37,6 +41,18 @@ export function findKey(host: Host): FoundKey | null {
     if (key) return { key, source };
   }
   return null;
+}
+
+/** Our own key may have no shape that `scrub` knows. Hide it before a cut can split it. */
+export function keyHider(host: Host): (text: string) => string {
+  const key = findKey(host)?.key ?? '';
+  return (text) => (key.length < SHORTEST_HIDDEN_KEY ? text : text.replaceAll(key, REDACTED));
+}
+
+/** `scrub`, with our own key hidden too. */
+export function scrubberFor(host: Host): (text: string) => string {
+  const withoutKey = keyHider(host);
+  return (text) => scrub(withoutKey(text));
 }
 
 /** Anything else cannot go in a header, and the error from `fetch` would quote it. */

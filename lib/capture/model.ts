@@ -1,12 +1,11 @@
 import { printable } from '../core/environment/tools.js';
 import { messageOf, Refusal } from '../core/errors.js';
-import { REDACTED } from '../core/memory/secrets.js';
 import { findProgram } from '../disk/find-program.js';
 import type { Host } from '../disk/host.js';
 import { callApi, endpointOf } from './model-api.js';
 import { type Call, failed, type Outcome } from './model-call.js';
 import { callClaude, OWN_CALL_VARIABLE } from './model-claude.js';
-import { findKey, isKey, KEY_VARIABLE } from './model-key.js';
+import { findKey, isKey, KEY_VARIABLE, keyHider } from './model-key.js';
 import {
   type ModelSettings,
   NO_TOKENS,
@@ -23,8 +22,6 @@ const LONGEST_TIMEOUT_MS = 3_600_000;
 /** A model may think before it replies, and that counts towards its limit. */
 const ROOM_TO_THINK = 4096;
 const LONGEST_FAILURE = 400;
-/** Anything shorter, as a gateway's stand-in for a key can be, would be found in ordinary words. */
-const SHORTEST_HIDDEN_KEY = 8;
 
 export interface ModelRequest {
   /** One word, shown beside a failure. */
@@ -32,6 +29,8 @@ export interface ModelRequest {
   readonly system: string;
   readonly prompt: string;
   readonly maxTokens: number;
+  /** A cancelled call counts against the cap, but is no failure: the signal's reason is thrown. */
+  readonly signal?: AbortSignal;
 }
 
 export interface ModelStatus extends ModelSettings, Usage {
@@ -45,14 +44,14 @@ export interface ModelStatus extends ModelSettings, Usage {
  * The one way to the model: scrubs, counts against the cap, calls and records. It knows nothing of stores, so the
  * caller keeps private ones out. A refusal's code is `locked` at the cap, and `setup` where there is no usable reply.
  */
-export async function askModel(host: Host, { purpose, system, prompt, maxTokens }: ModelRequest): Promise<string> {
+export async function askModel(host: Host, request: ModelRequest): Promise<string> {
+  const { purpose, system, prompt, maxTokens, signal } = request;
+  signal?.throwIfAborted();
   const { access, model, cap } = readSettings(host);
   const send = senderFor(host, access);
   await reserveCall(host, cap);
 
-  const key = findKey(host)?.key ?? '';
-  const withoutKey = (text: string): string =>
-    key.length < SHORTEST_HIDDEN_KEY ? text : text.replaceAll(key, REDACTED);
+  const withoutKey = keyHider(host);
   // A cut through an emoji leaves half a pair, which the API refuses; the round trip through UTF-8 mends it.
   const clean = (text: string): string => Buffer.from(scrub(withoutKey(text))).toString();
   const outcome = await send({
@@ -61,12 +60,14 @@ export async function askModel(host: Host, { purpose, system, prompt, maxTokens 
     prompt: clean(prompt),
     maxTokens: maxTokens + ROOM_TO_THINK,
     timeoutMs: timeoutOf(host),
+    signal,
   }).catch((error: unknown) => failed(`The model could not be called: ${messageOf(error)}`));
 
   if ('text' in outcome) {
     await recordOutcome(host, outcome.tokens, null);
     return withoutKey(outcome.text);
   }
+  signal?.throwIfAborted();
   const message = printable(clean(outcome.failure), LONGEST_FAILURE);
   await recordOutcome(host, outcome.tokens, { purpose, message });
   throw new Refusal('setup', message);

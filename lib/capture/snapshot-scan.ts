@@ -7,6 +7,7 @@ import { type Entry, foldersAbove, type LeftOut, type Tree } from '../core/snaps
 import { causeOf } from '../disk/files.js';
 import { isPrivate, PRIVATE_FLAG } from '../disk/private.js';
 import { readWorkingFile, type WorkingFile } from '../disk/working-file.js';
+import { keyHider } from './model-key.js';
 import { latestHere, storeBlobs, tipOf, treeOf } from './snapshot-branch.js';
 import { gitList, type Repository } from './snapshot-git.js';
 
@@ -64,10 +65,15 @@ async function ignoredPaths(repository: Repository): Promise<LeftOut[]> {
 }
 
 function examiner(
-  { root, hash }: Repository,
+  { host, root, hash }: Repository,
   known: Tree,
 ): (path: string) => WorkingFile | Omit<LeftOut, 'path'> | null {
   const privacy = new Map<string, boolean>();
+  const withoutKey = keyHider(host);
+  const secretIn = (bytes: Buffer): string | null => {
+    const text = bytes.toString('latin1');
+    return secretKindIn(bytes) ?? (withoutKey(text) === text ? null : 'your API key');
+  };
   return (path) => {
     if (path.endsWith('/')) return { reason: 'repository', detail: 'a repository of its own' };
     const folder = dirname(join(root, path));
@@ -77,7 +83,7 @@ function examiner(
     try {
       const file = readWorkingFile(join(root, path), hash);
       if (!file) return path.includes('\ufffd') ? { reason: 'unreadable', detail: 'its name is not UTF-8' } : null;
-      const kind = known.get(path)?.id === file.id ? null : secretKindIn(file.bytes);
+      const kind = known.get(path)?.id === file.id ? null : secretIn(file.bytes);
       return kind ? { reason: 'secret', detail: `holds what looks like ${kind}` } : file;
     } catch (error) {
       return { reason: error instanceof Refusal ? 'too-large' : 'unreadable', detail: causeOf(error) };

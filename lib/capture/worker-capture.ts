@@ -2,7 +2,6 @@
 import { applyPlan, throughGate, untilFresh } from '../actions/changes.js';
 import type { OpenStore } from '../actions/workspace.js';
 import { Refusal } from '../core/errors.js';
-import { REDACTED } from '../core/memory/secrets.js';
 import type { Draft } from '../core/saved/memory.js';
 import { planSave } from '../core/saved/save.js';
 import { count } from '../core/text/words.js';
@@ -14,8 +13,7 @@ import { BEGINNING, readChunks } from './extract-chunks.js';
 import type { Line } from './extract-speech.js';
 import type { Trigger } from './hook.js';
 import { askModel, modelStatus, recordBadReply } from './model.js';
-import { findKey } from './model-key.js';
-import { scrub } from './scrub.js';
+import { scrubberFor } from './model-key.js';
 import { type Cursor, cursorAt, gatherSeen, readCursor, writeCursor } from './worker-cursor.js';
 
 const PURPOSE = 'capture';
@@ -23,7 +21,6 @@ const MOST_CHUNKS = { first: 10, later: 40 };
 /** Failures of one chunk after which it is suspected, then tried only now and then, and then given up regardless. */
 const TRIES = { suspect: 3, rest: 5, last: 12 };
 const REST_MS = 3_600_000;
-const SHORTEST_HIDDEN_KEY = 8;
 const BAD_REPLY = 'The model’s reply was not a list of memories, so it was not used.';
 
 export interface Job extends Trigger {
@@ -65,7 +62,7 @@ async function readAndSend(job: Job, captured: Captured): Promise<void> {
   const cursor = readCursor(host, transcript);
   const { start, chunks, passedOver } = readChunks(transcript, cursor ?? BEGINNING, {
     most: cursor ? MOST_CHUNKS.later : MOST_CHUNKS.first,
-    clean: cleanerFor(host),
+    clean: scrubberFor(host),
     copied: cursor ? new Set() : gatherSeen(host),
     breakAt: cursor?.failed?.end,
   });
@@ -123,7 +120,7 @@ async function sendAll(job: Job, from: Cursor, chunks: readonly Part[], captured
 /** Throws where no call was made, as at the cap, since that says nothing about the chunk. */
 async function send(job: Job, opened: OpenStore, chunk: Part): Promise<{ files: string[] } | { failure: string }> {
   const { host } = job;
-  const prompt = promptFor(chunk.lines, opened.store, opened.journal.dir, host.now());
+  const prompt = promptFor(chunk.lines, opened);
   let reply: string;
   try {
     reply = await askModel(host, { purpose: PURPOSE, system: EXTRACTION_INSTRUCTIONS, prompt, maxTokens: 1024 });
@@ -146,10 +143,4 @@ async function save({ host, sessionId, open }: Job, drafts: readonly Draft[]): P
   const { plan, outcomes } = planSave(store, drafts, { now: host.now(), source: PURPOSE, sessionId });
   if (plan) await applyPlan({ journal }, throughGate(journal, plan));
   return { files: outcomes.flatMap(({ status, file }) => (status === 'saved' && file) || []) };
-}
-
-/** Our own key may have no shape that `scrub` knows, and must go before a cut can split it. */
-function cleanerFor(host: Host): (text: string) => string {
-  const key = findKey(host)?.key ?? '';
-  return (text) => scrub(key.length < SHORTEST_HIDDEN_KEY ? text : text.replaceAll(key, REDACTED));
 }

@@ -70,7 +70,7 @@ async function acquire(folder: string, name: string, waitMs: number): Promise<vo
     if (performance.now() >= deadline) {
       throw new Refusal(
         'locked',
-        `Another claude-memory-admin is changing this store. If none is running, delete ${join(folder, rivals[0] ?? '')}.`,
+        `Another claude-memory-admin is at work here. If none is running, delete ${join(folder, rivals[0] ?? '')}.`,
       );
     }
   }

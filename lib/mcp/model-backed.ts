@@ -10,8 +10,12 @@ import { describePreview } from './upkeep.js';
 
 const LISTED_MATCHES = 10;
 
-export async function answer(project: Project, { question }: { question: string }): Promise<string[]> {
-  const { answer: text, citations, matches, total, notice } = await ask(await project.open(), question);
+export async function answer(
+  project: Project,
+  { question }: { question: string },
+  signal: AbortSignal,
+): Promise<string[]> {
+  const { answer: text, citations, matches, total, notice } = await ask(await project.open(), question, signal);
   const shown =
     text === null ? matches.slice(0, LISTED_MATCHES) : matches.filter(({ file }) => citations.includes(file));
   const heading = text === null ? `The best ${shown.length} of ${count(total, 'match', 'matches')}:` : 'Sources:';
@@ -25,7 +29,7 @@ export async function answer(project: Project, { question }: { question: string 
 
 /** What tools saved is consolidated at once, as memory-mcp does it. What a person or Claude wrote is shown first. */
 export async function consolidate(project: Project, _input: unknown, signal: AbortSignal): Promise<string[]> {
-  const { plan, notices, failure } = await planConsolidation(await project.open(), { unattended: false });
+  const { plan, notices, failure } = await planConsolidation(await project.open(), { unattended: false, signal });
   signal.throwIfAborted();
   if (!plan && failure) throw failure;
   if (!plan) return ['Nothing to consolidate.', ...firstOf(notices, (notice) => brief(notice, 500))];

@@ -1,4 +1,5 @@
 import { planRequest, throughGate } from '../actions/changes.js';
+import { keyHider } from '../capture/model-key.js';
 import type { Applied } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
 import { findSecrets } from '../core/memory/secrets.js';
@@ -26,17 +27,23 @@ export function init(project: Project, about: { name: string; description: strin
   });
 }
 
-export function save(project: Project, { type, tags = [], ...rest }: SaveInput): Promise<string[]> {
+export function save(project: Project, { type, content, title, tags = [], ...rest }: SaveInput): Promise<string[]> {
   return project.change(({ store, journal }) => {
-    const { plan, outcomes } = planSave(store, [{ ...rest, kind: type, tags }], {
+    const hide = keyHider(journal.host);
+    const draft = { ...rest, kind: type, content: hide(content), title: title && hide(title), tags: tags.map(hide) };
+    const hadSecret = draft.content !== content || findSecrets(content).length > 0;
+    const { plan, outcomes } = planSave(store, [draft], {
       now: journal.host.now(),
       source: 'mcp',
     });
-    return { plan: plan && throughGate(journal, plan), lines: outcomes.flatMap(describeOutcome) };
+    return {
+      plan: plan && throughGate(journal, plan),
+      lines: outcomes.flatMap((outcome) => describeOutcome(outcome, hadSecret)),
+    };
   });
 }
 
-function describeOutcome({ draft, status, file, superseded, kept }: Outcome): string[] {
+function describeOutcome({ draft, status, file, superseded, kept }: Outcome, hadSecret: boolean): string[] {
   if (file === null) throw new Refusal('bad-input', 'content is empty, so nothing was saved.');
   const isUnmatched = draft.supersedes && superseded.length + kept.length === 0;
   return [
@@ -44,7 +51,7 @@ function describeOutcome({ draft, status, file, superseded, kept }: Outcome): st
     ...superseded.map((old) => `It supersedes ${idOf(old)}, which is now in the archive.`),
     ...kept.map((old) => `${idOf(old)} stays beside it, being pinned or not open to change.`),
     ...(isUnmatched ? ['No other active memory matches supersedes, so none was archived.'] : []),
-    ...(status === 'saved' && findSecrets(draft.content).length > 0 ? ['What looked like a secret was redacted.'] : []),
+    ...(status === 'saved' && hadSecret ? ['What looked like a secret was redacted.'] : []),
   ];
 }
 

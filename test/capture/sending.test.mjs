@@ -98,3 +98,14 @@ test('related notes go along, scrubbed, unless they are private', async (t) => {
     { id: 'deploy', kind: 'context', content: 'Deploys run on Fridays [private]' },
   ]);
 });
+
+test('typed text may start with a tag', async (t) => {
+  const session = await sessionWith(t, [NOTHING]);
+  const typed = [
+    '<my-button> must stay blue',
+    '<user-card>Ann</user-card> is the pattern',
+    '<my_rules>Tabs</my_rules>',
+  ];
+  await session.add(...typed.map((text) => user(`<ide_opened_file>no</ide_opened_file>${text}`)));
+  assert.deepEqual(session.sent(), [typed]);
+});

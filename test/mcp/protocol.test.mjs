@@ -4,8 +4,10 @@ import { existsSync } from 'node:fs';
 import { test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { modelStatus } from '../../dist/lib/capture/model.js';
+import { KEY, mockModel } from '../model/support.mjs';
 import { BIN, environment, read } from '../support/sandbox.mjs';
-import { connect, project } from './support.mjs';
+import { connect, listed, project } from './support.mjs';
 
 const line = (message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`;
 const saving = (id, content) =>
@@ -107,4 +109,29 @@ test('a call that is cancelled before its turn writes nothing and gets no answer
     [1, 3],
   );
   assert.deepEqual(read(place.dir, 'MEMORY.md').match(/(?<=— ).*/g), ['First fact', 'Third matter']);
+});
+
+for (const [name, input] of [
+  ['memory_ask', { question: 'n-1' }],
+  ['memory_consolidate', {}],
+])
+  test(`cancelling ${name} ends its call to the model, and is no failure`, async (t) => {
+    const place = project(listed(3));
+    const model = await mockModel(t, () => {
+      server.input.write(line({ method: 'notifications/cancelled', params: { requestId: 1 } }));
+    });
+    const host = model.host({}, place.home);
+    const server = connect(place, { env: host.env });
+    server.input.write(line({ id: 1, method: 'tools/call', params: { name, arguments: input } }));
+    while (model.requests.length === 0) await new Promise((next) => setTimeout(next, 10));
+    assert.deepEqual(await server.end(), []);
+    const { calls, failures } = modelStatus(host);
+    assert.deepEqual([calls, failures], [1, 0]);
+  });
+
+test('our own key is not saved, whatever its shape', async () => {
+  const place = project();
+  const { call } = connect(place, { env: environment(place.home, { ANTHROPIC_API_KEY: KEY }) });
+  await call('save', { type: 'gotcha', content: `Send ${KEY} along` });
+  assert.match(read(place.dir, 'MEMORY.md'), /— Send <redacted> along/);
 });

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { isConsolidationDue, proposeConsolidation } from '../../dist/lib/actions/consolidate.js';
+import { isConsolidationDue, planConsolidation } from '../../dist/lib/actions/consolidate.js';
 import { keepNote, reviewQueue } from '../../dist/lib/actions/review.js';
 import { modelStatus } from '../../dist/lib/capture/model.js';
 import { archivedMemories, savedMemories } from '../../dist/lib/core/saved/memory.js';
@@ -24,7 +24,7 @@ const NOTES = {
 };
 const MERGE = { sources: ['a', 'b.md'], kind: 'progress', title: 'Database', content: 'We use Postgres, on RDS.' };
 const archived = async (store) => archivedMemories((await store.open()).store).map(({ note }) => note.file);
-const propose = async (store, unattended = false) => proposeConsolidation(await store.open(), { unattended });
+const propose = async (store, unattended = false) => (await planConsolidation(await store.open(), { unattended })).plan;
 
 test('merges, drops and faded notes are one plan, which erases nothing and can be undone', async (t) => {
   const reply = { merge: [MERGE], drop: [{ id: 'c', reason: 'Settled' }, 'pinned', 'a', '../elsewhere'] };
@@ -80,7 +80,9 @@ test('a reply in the wrong form, or one that would empty the store unseen, is a 
   const notes = Object.fromEntries([...'abcdefgh'].map((name) => [`${name}.md`, captured(name)]));
   const mock = await mockModel(t, 'No.', '{"drop": "a"}', JSON.stringify({ drop: Object.keys(notes) }));
   const store = mock.store(notes);
-  await assert.rejects(propose(store), /not a list of merges and drops/);
+  const { plan, failure } = await planConsolidation(await store.open(), { unattended: false });
+  assert.equal(plan, null);
+  assert.match(failure.message, /not a list of merges and drops/);
   assert.deepEqual([await propose(store, true), await propose(store, true)], [null, null]);
   assert.equal(modelStatus((await store.open()).journal.host).failures, 3);
 });

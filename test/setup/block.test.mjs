@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { applyPlan } from '../../dist/lib/actions/changes.js';
-import { syncBlockIfEnabled } from '../../dist/lib/actions/summary-block.js';
+import { blockFor, syncBlockIfEnabled } from '../../dist/lib/actions/summary-block.js';
 import { importsOf } from '../../dist/lib/core/loading/imports.js';
 import { planSave } from '../../dist/lib/core/saved/save.js';
 import { note, read, writeFiles } from '../support/sandbox.mjs';
@@ -129,4 +129,17 @@ test('a new CLAUDE.md keeps AGENTS.md loading, and a linked one is written throu
   await shop.init(BLOCK);
   assert.equal(shop.files()['shop/CLAUDE.md'], '-> AGENTS.md');
   assert.ok(read(shop.project, 'AGENTS.md').startsWith(`Rules\n\n${START}`));
+});
+
+test('what would not be sent to a model stays out of the block', async () => {
+  const { workspace, project, open } = projectWith('# Shop\n');
+  writeFiles(workspace.host.home, { '.anthropic/api_key': 'shapelessvalue' });
+  writeFiles((await open()).journal.dir, { 'Ann.md': note('leave', { body: '<private>Ann leaves</private>' }) });
+  const opened = await open();
+  const content = 'Use shapelessvalue and mysql -uroot -pswordfish here <private>says Ann</private>';
+  const { plan } = planSave(opened.store, [{ kind: 'gotcha', content, tags: [] }], { now: Date.now(), source: 'mcp' });
+  await applyPlan(opened, plan);
+  const text = Buffer.from(blockFor(await open(), project).install(null)).toString();
+  assert.match(text, /^- Use <redacted> and mysql -uroot -p<redacted> here$/m);
+  assert.match(text, /^- \(private\)$/m);
 });

@@ -235,3 +235,11 @@ test('a remote that wants a password gets none, and nothing asks for one', async
   assert.match((await project.take()).push.failure, /prompts disabled|unable to get password/);
   assert.ok(!existsSync(join(tools, 'ask.ran')));
 });
+
+test('a file with our own key stays out, whatever its shape', async () => {
+  const project = repositoryWith();
+  writeFiles(project.home, { '.anthropic/api_key': 'shapelessvalue' });
+  project.write({ 'a.txt': 'plain', 'b.txt': 'use shapelessvalue' });
+  await project.take();
+  assert.deepEqual(project.held(), ['a.txt']);
+});

@@ -35,8 +35,14 @@ const SECTION_LINES = 2;
 const MAX_CONTENT = 120;
 const MAX_TAGS = 60;
 
-/** A ranked summary of the store, without the markers that go round it in CLAUDE.md or a final line break. */
-export function summaryBlock(store: Store, now: number): string {
+type Show = (text: string, limit: number) => string;
+
+/**
+ * A ranked summary of the store, without the markers that go round it in CLAUDE.md or a final line break.
+ * `hide` sees each text before it is cut.
+ */
+export function summaryBlock(store: Store, now: number, hide = maskSecrets): string {
+  const show: Show = (text, limit) => inert(hide(beforePrivate(text)), limit);
   const active = savedMemories(store);
   const all = [...active, ...archivedMemories(store)];
   const project = projectOf(store);
@@ -48,14 +54,19 @@ export function summaryBlock(store: Store, now: number): string {
     if (memories.length === 0) return [];
     const listed = memories.length > room ? memories.slice(0, room - 1) : memories;
     const rest = memories.length - listed.length;
-    return ['', `## ${title}`, ...listed.map(lineOf), ...(rest > 0 ? [`- _…and ${rest} more_`] : [])];
+    return [
+      '',
+      `## ${title}`,
+      ...listed.map((memory) => lineOf(memory, show)),
+      ...(rest > 0 ? [`- _…and ${rest} more_`] : []),
+    ];
   });
   // The date is that of the newest memory, so that the block changes only when they do.
   const newest = all.reduce((latest, { note }) => Math.max(latest, writtenMs(note)), 0);
   const updated = newest > 0 ? `Last updated: ${new Date(newest).toISOString().slice(0, 10)} | ` : '';
   return [
-    `# ${inert(project?.name ?? 'Project memory', MAX_CONTENT)}`,
-    ...(project?.description ? [inert(project.description, 300)] : []),
+    `# ${show(project?.name ?? 'Project memory', MAX_CONTENT)}`,
+    ...(project?.description ? [show(project.description, 300)] : []),
     '',
     `_${updated}${count(active.length, 'active memory', 'active memories')}, ${all.length} total_`,
     ...sections,
@@ -111,15 +122,16 @@ export function gistOf({ note, content }: SavedMemory): string {
   return (!statedKind(note) && note.description) || content;
 }
 
-function lineOf(memory: SavedMemory): string {
-  const tags = memory.tags.length > 0 ? ` [${inert(memory.tags.join(', '), MAX_TAGS)}]` : '';
-  return `- ${inert(gistOf(memory), MAX_CONTENT)}${tags}`;
+function lineOf(memory: SavedMemory, show: Show): string {
+  const tags = memory.tags.length > 0 ? ` [${show(memory.tags.join(', '), MAX_TAGS)}]` : '';
+  // A description is often made from the text, private part and all.
+  const gist = beforePrivate(memory.content) === memory.content.trim() ? gistOf(memory) : memory.content;
+  return `- ${show(gist, MAX_CONTENT)}${tags}`;
 }
 
 /** In CLAUDE.md, a comment could pass for the block's marker and `@path` would import a file. */
 function inert(text: string, limit: number): string {
-  const open = beforePrivate(maskSecrets(text)) || '(private)';
-  return shorten(oneLine(open), limit)
+  return shorten(oneLine(text || '(private)'), limit)
     .replaceAll('<!--', '&lt;!--')
     .replaceAll('-->', '--&gt;')
     .replace(/(?<![\p{L}\p{N}])@(?=\S)/gu, '&#64;')
