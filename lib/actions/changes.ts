@@ -9,7 +9,7 @@ import { planChange } from '../core/plans/planner.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
-import { shortPath } from '../core/text/phrases.js';
+import { isoDay, shortPath } from '../core/text/phrases.js';
 import { decode, sameBytes } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
@@ -33,7 +33,7 @@ export function planRequest(
   recentlyRead: ReadonlySet<string> = new Set(),
 ): Plan {
   if (request.kind === 'undo') return throughGate(journal, planReversalOf(journal, request.id));
-  const today = new Date(journal.host.now()).toISOString().slice(0, 10);
+  const today = isoDay(journal.host.now());
   return throughGate(journal, withTraits(journal, planChange(store, request, { today, recentlyRead })));
 }
 

@@ -1,10 +1,11 @@
 // What the model is asked about a piece of a conversation, and what may be made of its reply.
+
 import { join } from 'node:path';
 import type { OpenStore } from '../actions/workspace.js';
 import { isRecord, parseRecord, textOrNull } from '../core/json.js';
-import { isoDay } from '../core/review/reason.js';
 import { confidenceOf, type Draft, FADED, idOf, KINDS, savedMemories } from '../core/saved/memory.js';
 import { rankPassages } from '../core/saved/question.js';
+import { isoDay } from '../core/text/phrases.js';
 import { oneLine, shorten, wordsOf } from '../core/text/words.js';
 import { isPrivate } from '../disk/private.js';
 import type { Line } from './extract-speech.js';

@@ -1,7 +1,8 @@
 // The two entries of `model.json`: what the user chose, and what has been spent.
+
 import { Refusal } from '../core/errors.js';
 import { isRecord, textOrNull } from '../core/json.js';
-import { isoDay } from '../core/review/reason.js';
+import { isoDay } from '../core/text/phrases.js';
 import { count } from '../core/text/words.js';
 import type { Host } from '../disk/host.js';
 import { readState } from '../disk/state.js';

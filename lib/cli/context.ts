@@ -5,6 +5,7 @@ import { describeInstructions } from '../actions/instructions.js';
 import { Refusal } from '../core/errors.js';
 import type { Instruction } from '../core/loading/chain.js';
 import { estimateTokens } from '../core/memory/load.js';
+import { isoDay } from '../core/text/phrases.js';
 import { formatNumber } from '../core/text/words.js';
 import { expandHome, type Host } from '../disk/host.js';
 import { packageVersion } from '../disk/package.js';
@@ -64,7 +65,7 @@ export const contextCommand: Command = {
 function writePage(host: Host, typed: string, report: ContextReport): void {
   if (typed === '') throw new Refusal('bad-input', '--html needs the name of a file.');
   const file = resolve(host.cwd, expandHome(typed, host.home));
-  const day = new Date(host.now()).toISOString().slice(0, 10);
+  const day = isoDay(host.now());
   const footer = `Made on ${day} by claude-memory-admin ${packageVersion()}. Token counts are estimates.`;
   writeReport(host, file, contextHtml(report, footer), (old) => old.startsWith(REPORT_START));
   tell(`Wrote ${file}.`);

@@ -1,4 +1,5 @@
 import { DAY_MS } from '../core/environment/session-days.js';
+import { isoDay } from '../core/text/phrases.js';
 
 // The sample home as plain data. Every age is in days before now.
 
@@ -68,7 +69,7 @@ export function lesson(rule: string, why: string, how: string): string {
 }
 
 export function dayOf(now: number, age: number): string {
-  return new Date(now - age * DAY_MS).toISOString().slice(0, 10);
+  return isoDay(now - age * DAY_MS);
 }
 
 /** The non-blank lines of a block of text. */

@@ -1,7 +1,7 @@
 // What can be asked across stores, and what the routes answer.
 import { anyObject, flag, listOf, objectOf, oneOf, optional, singleLine } from '../shape.js';
 
-export const FATES = ['keep', 'archive', 'delete'] as const;
+const FATES = ['keep', 'archive', 'delete'] as const;
 /** What becomes of a note once it is a rule. */
 export type Fate = (typeof FATES)[number];
 

@@ -5,7 +5,7 @@ import { readOutline } from '../tidy/outline.js';
 import { isBlockPinned, isPinned } from '../tidy/standing.js';
 
 /** The notes whose entry in the index has a 📌, or stands under a Pinned heading. */
-export const pinnedInIndex = memoise((store: Store): ReadonlySet<string> => {
+const pinnedInIndex = memoise((store: Store): ReadonlySet<string> => {
   const listing = store.listings.get(INDEX_FILE);
   if (!listing || !/📌|pinned/i.test(listing.document.text)) return new Set();
   const outline = readOutline(listing, store.load.start);

@@ -2,9 +2,10 @@ import { memoise } from '../collections.js';
 import { DAY_MS } from '../environment/session-days.js';
 import type { Note } from '../memory/note.js';
 import { writtenMs } from '../memory/note.js';
+import { isoDay } from '../text/phrases.js';
 import { count, oneLine } from '../text/words.js';
 import { datesIn, type WrittenDate } from './dates.js';
-import { type Detector, isoDay } from './reason.js';
+import type { Detector } from './reason.js';
 import { sentencesOf } from './sentences.js';
 
 /** Words that look ahead, shortly before the date. */

@@ -50,7 +50,3 @@ export function typeOf({ type, file }: Note): string | undefined {
   const isPrefixed = withoutTypePrefix(stem) !== stem;
   return type?.toLowerCase() ?? NOTE_TYPES.find((known) => isPrefixed && stem.startsWith(known));
 }
-
-export function isoDay(time: number): string {
-  return new Date(time).toISOString().slice(0, 10);
-}

@@ -1,9 +1,10 @@
 import { memoise } from '../collections.js';
 import type { Note } from '../memory/note.js';
 import { writtenMs } from '../memory/note.js';
+import { isoDay } from '../text/phrases.js';
 import { matchesOf, oneLine } from '../text/words.js';
 import { datesIn } from './dates.js';
-import { type Detector, isoDay } from './reason.js';
+import type { Detector } from './reason.js';
 import { sentencesOf } from './sentences.js';
 
 const PERIOD = '(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|week(?:end)?|month|quarter|sprint|year)';

@@ -1,4 +1,5 @@
 // memory-mcp's `.memory/state.json`, turned into notes. Nothing is judged here: every memory arrives, alike or not.
+
 import { Refusal } from '../errors.js';
 import { headerValue } from '../memory/header.js';
 import { quoteValue } from '../memory/header-value.js';
@@ -8,6 +9,7 @@ import { planArchive } from '../plans/archive.js';
 import { type Plan, planOf } from '../plans/plan.js';
 import { withoutSecrets } from '../plans/redact-secrets.js';
 import { amount, anyObject, listOf, nullable, objectOf, optional, type Shape, text } from '../shape.js';
+import { isoDay } from '../text/phrases.js';
 import { bytesOf } from '../text/source.js';
 import { countMemories, fingerprint, oneLine } from '../text/words.js';
 import { type Draft, KINDS } from './memory.js';
@@ -99,7 +101,7 @@ export function planImport(store: Store, state: OldState, { now, mode, deleted }
     const { source, mtimeMs } = newNote(file, draft, { now, source: 'import' }, [], more);
     return { path: file, before: null, after: bytesOf(source), traits: { mode, mtimeMs } };
   });
-  const today = new Date(now).toISOString().slice(0, 10);
+  const today = isoDay(now);
   const items = arrivals.flatMap(({ draft, file }) => (draft.archived ? file : []));
   let stage = advance({ store, changes: [], remarks: [] }, changes);
   if (items.length > 0)

@@ -1,12 +1,13 @@
 // The project's name and description, which head the summary: a saved note whose text opens with `# Name`.
+
 import { Refusal } from '../errors.js';
 import type { Note } from '../memory/note.js';
 import type { Store } from '../memory/store.js';
 import { dropLinks } from '../plans/link-edits.js';
 import { Edits, type Plan, planOf } from '../plans/plan.js';
 import { fieldSplices } from '../plans/set-field.js';
-import { isoDay } from '../review/reason.js';
 import { lineBreakOf } from '../text/lines.js';
+import { isoDay } from '../text/phrases.js';
 import { bytesOf } from '../text/source.js';
 import { oneLine } from '../text/words.js';
 import { cleanDraft, fileNamer, newNote } from './new-note.js';

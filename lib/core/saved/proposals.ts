@@ -3,7 +3,7 @@
 import { Refusal } from '../errors.js';
 import { isRecord, parseRecord, textOrNull } from '../json.js';
 import { writtenMs } from '../memory/note.js';
-import { isoDay } from '../review/reason.js';
+import { isoDay } from '../text/phrases.js';
 import { wordsOf } from '../text/words.js';
 import { confidenceOf, type Draft, findMemory, idOf, KINDS, type SavedMemory } from './memory.js';
 

@@ -3,6 +3,7 @@ import { writtenMs } from '../memory/note.js';
 import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
 import { hasPin } from '../plans/pins.js';
+import { isoDay } from '../text/phrases.js';
 import { count, oneLine, shorten } from '../text/words.js';
 import {
   archivedMemories,
@@ -63,7 +64,7 @@ export function summaryBlock(store: Store, now: number, hide = maskSecrets): str
   });
   // The date is that of the newest memory, so that the block changes only when they do.
   const newest = all.reduce((latest, { note }) => Math.max(latest, writtenMs(note)), 0);
-  const updated = newest > 0 ? `Last updated: ${new Date(newest).toISOString().slice(0, 10)} | ` : '';
+  const updated = newest > 0 ? `Last updated: ${isoDay(newest)} | ` : '';
   return [
     `# ${show(project?.name ?? 'Project memory', MAX_CONTENT)}`,
     ...(project?.description ? [show(project.description, 300)] : []),

@@ -16,3 +16,8 @@ export function pathFrom(folder: string | null, path: string, home: string): str
   const isInside = folder !== null && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
   return isInside ? path.slice(folder.length + 1) : shortPath(path, home);
 }
+
+/** As 2026-03-31, in UTC. */
+export function isoDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}

@@ -6,7 +6,7 @@ import { type Change, editable } from '../plans/plan.js';
 import { endsWithBreak, lineBreakOf, sliceOf, splitLines } from '../text/lines.js';
 import { byteSlicer, bytesOf, concatBytes, encode, type Source, sourceOf } from '../text/source.js';
 
-export const ARCHIVE_FILE = 'MEMORY-archive.md';
+const ARCHIVE_FILE = 'MEMORY-archive.md';
 export const ARCHIVE_OPENING = [
   '# Archive',
   '',

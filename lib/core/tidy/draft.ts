@@ -33,7 +33,7 @@ export function blankDegree({ kindOf, textOf, bodyAfter }: Outline, line: number
 }
 
 /** The definitions that the blocks' reference-style links rely on. */
-export function definitionsFor({ definitions, textOf }: Outline, blocks: readonly Block[]): number[] {
+function definitionsFor({ definitions, textOf }: Outline, blocks: readonly Block[]): number[] {
   if (definitions.length === 0) return [];
   const targets = new Set(
     blocks.flatMap(({ pointers }) => pointers.flatMap(({ kind, target }) => (kind === 'reference' ? target : []))),
