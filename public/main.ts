@@ -13,16 +13,13 @@ import { watchPresses } from './undisturbed.js';
 import { lazyView } from './views/lazy.js';
 import { sidebarView } from './views/sidebar.js';
 import { connectionArea, showConnected, showLost, waiting } from './widgets/connection.js';
+import { shutDrawer, withDrawerControls } from './widgets/drawer.js';
 import { emptyState } from './widgets/marks.js';
 import { toastArea, toastError } from './widgets/toast.js';
 
 const sidebar = sidebarView();
 const main = h('main');
 const plainPage = h('div', { class: 'page' });
-const navToggle = button('☰', () => sidebar.element.classList.toggle('shown'), {
-  class: 'nav-toggle',
-  'aria-label': 'Show or hide the stores',
-});
 
 const global = lazyView(async () => (await import('./views/global-page.js')).globalPage());
 const overview = lazyView(async () => (await import('./views/overview.js')).overviewView());
@@ -158,11 +155,11 @@ async function navigate(): Promise<void> {
 
 adoptToken();
 applyTheme();
-document.body.append(sidebar.element, navToggle, main, connectionArea, toastArea);
+document.body.append(...withDrawerControls(sidebar.element), main, connectionArea, toastArea);
 void navigate().then(readList);
 
 addEventListener('hashchange', () => {
-  sidebar.element.classList.remove('shown');
+  shutDrawer();
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
   for (const menu of document.querySelectorAll<HTMLElement>(':popover-open')) menu.hidePopover();
   void navigate();

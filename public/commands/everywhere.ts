@@ -6,6 +6,7 @@ import { openSearch } from '../dialogs/search.js';
 import type { Screen } from '../keys.js';
 import { currentRoute, storeHref, type Tab } from '../route.js';
 import { toggleTheme } from '../theme.js';
+import { shutDrawer, toggleSidebar } from '../widgets/drawer.js';
 import { toast, toastError } from '../widgets/toast.js';
 import { focusIsIn, focusPage, shownIn, stepping } from './focus.js';
 import { isShown, type Offers } from './offers.js';
@@ -15,9 +16,9 @@ const PAGE_STOPS = 'main :is(summary, a[href], button.more):not(.store-header *,
 /** They come before the view's, while the focus is there. */
 export function sidebarOffers(): Offers {
   const bar = document.querySelector('.sidebar');
-  if (!bar || !focusIsIn('.sidebar')) return {};
+  if (!bar || !focusIsIn('.sidebar, .nav-toggle[aria-expanded="true"]')) return {};
   const leave = (): void => {
-    bar.classList.remove('shown');
+    shutDrawer();
     focusPage();
   };
   const open = (): boolean => {
@@ -70,6 +71,7 @@ export function generalOffers({ list, context }: Screen): Offers {
     history: context ? () => openHistory(context) : globalHistory,
     tidy: canTidy && (() => openChange(context, { kind: 'tidy' })),
     theme: toggleTheme,
+    toggleSidebar,
   };
 }
 
@@ -86,7 +88,7 @@ function followBeside(links: readonly HTMLElement[], step: 1 | -1): void {
 function focusSidebar(): void {
   const bar = document.querySelector('.sidebar');
   if (!bar) return;
-  if (!isShown(bar)) document.querySelector<HTMLElement>('.nav-toggle')?.click();
+  if (!isShown(bar)) toggleSidebar();
   (bar.querySelector<HTMLElement>('a[aria-current="true"]') ?? bar.querySelector('a'))?.focus();
 }
 

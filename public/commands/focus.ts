@@ -1,6 +1,13 @@
 import { isShown, type Offers } from './offers.js';
 
-const LANDINGS = ['.editor textarea', '.row.open > a', '.memory:not(.reading) .index-row', '.reader', '.page'];
+const LANDINGS = [
+  '.editor textarea',
+  '.row.open > a',
+  '.memory:not(.reading) .index-row',
+  '.reader',
+  '.graph-stage',
+  '.page',
+];
 const SCROLL_STEP = 80;
 
 export function shownIn(parent: ParentNode, selector: string): HTMLElement[] {

@@ -8,6 +8,7 @@ const SHOWN: Readonly<Record<string, string>> = {
   ArrowUp: '↑',
   ArrowLeft: '←',
   ArrowRight: '→',
+  Arrows: '← ↑ ↓ →',
   Escape: 'Esc',
   Delete: 'Del',
 };
@@ -51,7 +52,7 @@ export function isSwitchedOff(key: string): boolean {
 
 export function keyCap(key: string): HTMLElement {
   const parts = key
-    .split('+')
+    .split(/\+(?=.)/)
     .map((part) => SHOWN[part] ?? (key.includes('+') && part.length === 1 ? part.toUpperCase() : part));
   return h('kbd', null, parts.join(' '));
 }

@@ -47,6 +47,12 @@ const TABLE = {
   unpin: { group: 'Notes', title: 'Unpin…', keys: ['Shift+p'] },
   delete: { group: 'Notes', title: 'Delete…', keys: ['d', 'Delete'] },
 
+  // The graph takes these through `View.onKey`, so they are here only for the help.
+  graphCentre: { group: 'Graph', title: 'Centre on the chosen note', keys: ['c'], keyOnly: true },
+  graphFit: { group: 'Graph', title: 'Fit everything in', keys: ['f'], keyOnly: true },
+  graphZoom: { group: 'Graph', title: 'Zoom in or out', keys: ['+', '-'], ...STEP },
+  graphPan: { group: 'Graph', title: 'Pan', keys: ['Shift+Arrows'], ...STEP },
+
   cleanup: { group: 'Go to', title: 'Cleanup', keys: ['1'] },
   memory: { group: 'Go to', title: 'Memory', keys: ['2'] },
   environment: { group: 'Go to', title: 'Environment', keys: ['3'] },
@@ -64,6 +70,7 @@ const TABLE = {
   history: { group: 'General', title: 'History of changes…', keys: ['h'] },
   tidy: { group: 'General', title: 'Tidy…', keys: ['Shift+t'] },
   theme: { group: 'General', title: 'Switch the theme', keys: ['t'] },
+  toggleSidebar: { group: 'General', title: 'Show or hide the sidebar', keys: ['Shift+s'] },
   help: { group: 'General', title: 'Keyboard shortcuts', keys: ['?'] },
 } satisfies Record<string, Command>;
 

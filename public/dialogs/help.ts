@@ -4,7 +4,7 @@ import { COMMANDS } from '../commands/table.js';
 import { fill, h } from '../dom.js';
 import { openForm } from './modal.js';
 
-const ORDER = ['General', 'Go to', 'Lists', 'Notes', 'Cleanup', 'Review', 'Editor'];
+const ORDER = ['General', 'Go to', 'Lists', 'Notes', 'Cleanup', 'Graph', 'Review', 'Editor'];
 
 export function openHelp(): void {
   const groups = [...groupBy(Object.values(COMMANDS), ({ group }) => group)];

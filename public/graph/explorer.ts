@@ -40,7 +40,7 @@ export function createExplorer(store: string, lastOpen: () => string | null): Ex
   const go = (change: Partial<Outlook>): void => location.assign(hrefFor(change));
   const hrefs: Hrefs = { open: (node) => nodeHref(store, node), centre: (centre) => hrefFor({ mode: 'near', centre }) };
 
-  const voice = h('p', { class: 'graph-voice', role: 'status' });
+  const voice = h('p', { class: 'graph-voice unseen', role: 'status' });
   const progress = h('p', { class: 'graph-progress', hidden: true }, 'Arranging…');
   const panel = h('section', { class: 'graph-panel', 'aria-label': 'Links' });
   const key = h('ul', { class: 'graph-legend', 'aria-label': 'Legend' });

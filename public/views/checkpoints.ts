@@ -8,6 +8,7 @@ import type { Context, View } from '../context.js';
 import { confirmMarking, openForget, openRevert } from '../dialogs/checkpoints.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { queryOf } from '../route.js';
+import { waiting } from '../widgets/connection.js';
 import { emptyState, notice } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { toast, toastError } from '../widgets/toast.js';
@@ -18,7 +19,7 @@ const FIRST_ROWS = 50;
 const OPEN_ROWS = 8;
 
 export function checkpointsView(initial: Context): View {
-  const element = h('div', { class: 'page changes' }, h('p', { class: 'loading' }, 'Comparing…'));
+  const element = h('div', { class: 'page changes' }, waiting('Comparing…'));
   const route = (name: string): string => `${storePath(initial.store.id)}/${name}`;
   let context = initial;
   let drawn = '';

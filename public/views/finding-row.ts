@@ -8,7 +8,7 @@ import { openMigrate, openMove } from '../dialogs/across.js';
 import { openChange } from '../dialogs/change.js';
 import { openRememberPath } from '../dialogs/remember-path.js';
 import { button, h } from '../dom.js';
-import { editorHref, fileHref } from '../route.js';
+import { editorHref, fileHref, memoryHref } from '../route.js';
 import { toast, toastError } from '../widgets/toast.js';
 
 export function setDismissed(context: Context, findings: readonly Finding[], dismissed: boolean): void {
@@ -26,10 +26,13 @@ export function findingRow(context: Context, finding: Finding, isDismissed: bool
     else if (fix.action === 'remember-path') openRememberPath(context);
     else if (fix.action === 'migrate') openMigrate(context, fix.to);
     else if (fix.action === 'move') openMove(context, []);
+    else if (fix.action === 'changes') location.assign(memoryHref(context.store.id, 'changes'));
     else location.assign(href);
   };
   const place = line ? `${file}:${line}` : file;
-  const canOpen = file === INDEX_FILE || !['skipped-file', 'interrupted-change'].includes(finding.rule);
+  const canOpen =
+    finding.rule !== 'store-deleted' &&
+    (file === INDEX_FILE || !['skipped-file', 'interrupted-change'].includes(finding.rule));
   const fixes = finding.fixes.map((fix, i) =>
     button(fix.label, () => run(fix), { class: i === 0 ? null : 'quiet', 'data-key': `${key}:${i}` }),
   );

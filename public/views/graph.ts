@@ -4,12 +4,13 @@ import { call, storePath } from '../api.js';
 import type { Context, View } from '../context.js';
 import { button, fill, h } from '../dom.js';
 import type { Explorer } from '../graph/explorer.js';
+import { waiting } from '../widgets/connection.js';
 import { emptyState } from '../widgets/marks.js';
 import { toastError } from '../widgets/toast.js';
 
 /** Fetches the graph, and the code that draws it, only when it is opened. */
 export function graphView(_first: Context, lastOpen: () => string | null): View {
-  const element = h('div', { class: 'graph' }, h('p', { class: 'loading' }, 'Drawing the graph…'));
+  const element = h('div', { class: 'graph' }, waiting('Drawing the graph…'));
   let explorer: Explorer | undefined;
   let loaded: { store: Context['store']; data: GraphData } | undefined;
   let turn = 0;

@@ -12,6 +12,7 @@ import { formFor } from '../dialogs/forms.js';
 import { drawPreview } from '../dialogs/preview.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { currentRoute, editorHref, showInAddress } from '../route.js';
+import { waiting } from '../widgets/connection.js';
 import { emptyState, notice } from '../widgets/marks.js';
 import { toastError } from '../widgets/toast.js';
 import { day } from '../wording.js';
@@ -39,8 +40,8 @@ export function reviewView(first: Context): View {
 
   const top = h('div', { class: 'review-progress' });
   const keys = h('div', { class: 'review-keys', role: 'group', 'aria-label': 'What to do with this memory' });
-  const stage = h('div', { class: 'review-stage' }, h('p', { class: 'loading' }, 'Looking through the memories…'));
-  const announcer = h('span', { class: 'review-announcer', 'aria-live': 'polite' });
+  const stage = h('div', { class: 'review-stage' }, waiting('Looking through the memories…'));
+  const announcer = h('span', { class: 'review-announcer unseen', 'aria-live': 'polite' });
   const [keptTitle, keptRows] = [h('summary'), h('div')];
   const kept = h('details', { class: 'review-kept', hidden: true }, keptTitle, keptRows);
   const status = h('p', { class: 'figure' });

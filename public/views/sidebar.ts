@@ -3,6 +3,7 @@ import { groupBy } from '../../lib/core/collections.js';
 import { lastSegment, selfAndAncestors } from '../../lib/core/loading/slug.js';
 import { formatNumber } from '../../lib/core/text/words.js';
 import type { View } from '../context.js';
+import { openHelp } from '../dialogs/help.js';
 import { openSearch } from '../dialogs/search.js';
 import { button, type Child, classes, fill, h } from '../dom.js';
 import { type Route, storeHref } from '../route.js';
@@ -92,8 +93,13 @@ function sidebar({ list, hasFailed, route }: SidebarContext): Child {
     h(
       'footer',
       null,
-      modes.map((mode) => mode && h('span', { class: 'tag', title: mode === 'Sandbox' ? app?.root : null }, mode)),
+      h(
+        'div',
+        { class: 'app-modes' },
+        modes.map((mode) => mode && h('span', { class: 'tag', title: mode === 'Sandbox' ? app?.root : null }, mode)),
+      ),
       button(['Theme', h('kbd', null, 't')], toggleTheme, { class: 'quiet', 'data-key': 'theme' }),
+      button(['Keys', h('kbd', null, '?')], openHelp, { class: 'quiet', 'data-key': 'keys' }),
     ),
   ];
 }

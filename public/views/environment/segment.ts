@@ -3,6 +3,7 @@ import { messageOf } from '../../../lib/core/errors.js';
 import { call, storePath } from '../../api.js';
 import { button, type Child, fill, h } from '../../dom.js';
 import { queryOf, type Route } from '../../route.js';
+import { waiting } from '../../widgets/connection.js';
 import { notice } from '../../widgets/marks.js';
 
 /** What a part of Environment or Global is drawn from. */
@@ -36,7 +37,7 @@ export function fetched<T>(
   load: (context: SegmentContext) => Promise<T>,
   draw: (answer: T, context: SegmentContext) => Child,
 ): Segment {
-  const element = h('div', { class: 'segment' }, h('p', { class: 'loading' }, 'Reading…'));
+  const element = h('div', { class: 'segment' }, waiting('Reading…'));
   let drawn = '';
   let turn = 0;
   async function update(context: SegmentContext): Promise<void> {

@@ -3,6 +3,7 @@ import { messageOf } from '../../../lib/core/errors.js';
 import { shortPath } from '../../../lib/core/text/phrases.js';
 import { button, type Child, fill, h } from '../../dom.js';
 import { preference, setPreference } from '../../preferences.js';
+import { waiting } from '../../widgets/connection.js';
 import { facts, notice, severityMark } from '../../widgets/marks.js';
 import { ask, card, type Segment, type SegmentContext } from './segment.js';
 import { savingsBody, savingsHeadline, spendingBody, spendingHeadline } from './tool-reports.js';
@@ -24,7 +25,7 @@ const ABOUT: Readonly<Record<ToolName, { readonly purpose: string; readonly inst
 const isAllowed = ({ name, path }: Tool): boolean => path !== null && preference(`tools:run:${name}`) === 'yes';
 
 export function toolsSegment(): Segment {
-  const element = h('div', { class: 'segment tools' }, h('p', { class: 'loading' }, 'Reading…'));
+  const element = h('div', { class: 'segment tools' }, waiting('Reading…'));
   const reports = new Map<ToolName, ToolReport>();
   const running = new Set<ToolName>();
   let tools: readonly Tool[] = [];
