@@ -55,7 +55,10 @@ function show<From>(view: View<From>, context: From, from: readonly unknown[], i
   view.update(context);
 }
 
-const plain: View<Child> = { element: plainPage, update: (content) => fill(plainPage, content) };
+const plain: View<Child> = {
+  element: plainPage,
+  update: (content) => fill(plainPage, h('h1', { class: 'unseen' }, 'Claude memory'), content),
+};
 
 function draw(isForced = false): void {
   const route = currentRoute();

@@ -15,10 +15,16 @@ const server = spawn(process.execPath, [join(root, 'server.mjs'), '--demo', '--n
 
 try {
   const [url] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 820 }, locale: 'en-GB' });
+  const page = await browser.newPage({
+    viewport: { width: 1360, height: 820 },
+    locale: 'en-GB',
+    reducedMotion: 'reduce',
+  });
   /** @param {string} name */
   const shoot = async (name) => {
     await page.mouse.move(0, 0);
+    // Focus rings are for whoever is at the keyboard.
+    await page.evaluate('document.activeElement?.blur()');
     await page.screenshot({ path: join(root, 'docs', 'images', `${name}.png`) });
     console.log(`docs/images/${name}.png`);
   };
@@ -37,6 +43,16 @@ try {
   await shoot('preview');
   await page.keyboard.press('Escape');
 
+  await page.getByRole('button', { name: 'Tidy…' }).click();
+  await page.locator('dialog .projection').waitFor();
+  await shoot('tidy');
+  await page.keyboard.press('Escape');
+
+  await page.locator('.tabs').getByRole('link', { name: 'Environment' }).click();
+  await page.locator('.chain-row').first().waitFor();
+  await shoot('instructions');
+  await page.locator('.tabs').getByRole('link', { name: 'Cleanup' }).click();
+
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('link', { name: 'Open MEMORY.md' }).click();
   await page.getByRole('button', { name: 'Go to the cutoff' }).click();
@@ -47,6 +63,12 @@ try {
   await page.getByLabel('Order').selectOption('index');
   await page.locator('.backlink').first().waitFor();
   await shoot('memory');
+
+  await page.locator('.segments').getByRole('link', { name: 'Graph' }).click();
+  await page.getByRole('button', { name: 'Whole graph' }).click();
+  await page.locator('[aria-pressed="true"]', { hasText: 'Whole graph' }).waitFor();
+  await page.locator('.graph-progress').waitFor({ state: 'hidden' });
+  await shoot('graph');
 } finally {
   server.kill();
   await browser.close();

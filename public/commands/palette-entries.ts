@@ -54,7 +54,7 @@ function commandEntries(offers: readonly Offers[]): Entry[] {
 
 /** The actions that have no key are the view's own buttons and menus. One that every row has is left to its row. */
 function buttonEntries(): Entry[] {
-  const selector = 'main button:enabled:not([aria-keyshortcuts], .finding *, .more)';
+  const selector = 'main button:enabled:not([aria-keyshortcuts], .finding *, thead *, .more)';
   const entries = [...document.querySelectorAll<HTMLElement>(selector)].flatMap((button) => {
     const menu = button.closest('[popover]');
     const opensMenu = !menu && button.hasAttribute('popovertarget');

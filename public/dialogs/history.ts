@@ -111,5 +111,5 @@ function show({ name, home, undo, purge }: Subject, { operations, trashBytes, pr
           ),
       ),
   ];
-  const dialog = openForm(`Changes to ${name}`, body, null);
+  const dialog = openForm(`History of ${name}`, body, null);
 }

@@ -49,7 +49,7 @@ export function noteFacts(context: Context, memory: MemorySummary, view: FileVie
 
 function originText({ store }: Context, { id, state, title, branch, date }: Origin): Child {
   if (state === 'swept')
-    return [h('s', { class: 'dead' }, id), h('span', { class: 'muted' }, ' · its transcript has been swept')];
+    return [h('s', { class: 'muted' }, id), h('span', { class: 'muted' }, ' · its transcript has been swept')];
   if (state === 'unknown') return h('code', null, id);
   // A subagent's store has no list of sessions.
   const href = !store.kind.startsWith('agent-') && segmentHref(store.id, 'sessions', { session: id });

@@ -27,7 +27,7 @@ export function overviewView(): View<OverviewContext> {
   let failure: string | null = null;
   let [isLoading, isStale] = [false, false];
 
-  const [lead, tiles, status] = [h('p', { class: 'lead' }), h('dl', { class: 'answers' }), h('span')];
+  const [lead, tiles, status] = [h('span', { class: 'muted' }), h('dl', { class: 'answers' }), h('span')];
   const [problem, acrossBody, globalBody] = [h('div'), h('div'), h('div')];
   const table = storeTable(status);
   const lessons = lessonsSection();
@@ -39,8 +39,10 @@ export function overviewView(): View<OverviewContext> {
     h('section', null, h('h2', null, 'Global'), globalBody),
     h('section', null, h('h2', null, 'Across stores'), acrossBody),
   );
-  const content = [h('h1', null, 'Overview'), lead, tiles, problem, table.element, beyond, lessons.element];
-  const element = h('div', { class: 'page overview' });
+  const content = [tiles, problem, table.element, beyond, lessons.element];
+  const body = h('div', { class: 'page' });
+  const title = h('div', { class: 'title' }, h('h1', null, 'Overview'), lead);
+  const element = h('div', { class: 'store overview' }, h('header', { class: 'store-header plain' }, title), body);
 
   const states = new WeakMap<HTMLElement, string>();
   /** Leaves alone a part whose facts are the same, and with it the focus and any selected text. */
@@ -53,7 +55,7 @@ export function overviewView(): View<OverviewContext> {
   function draw(): void {
     const { list, route, refresh } = context;
     const { stores, app } = list;
-    part(element, stores.length === 0, () => (stores.length === 0 ? noStores(app) : content));
+    part(body, stores.length === 0, () => (stores.length === 0 ? noStores(app) : content));
     const rows = stores.map((store) => ({ store, detail: details.get(store.id) }));
     const read = rows.filter(({ detail }) => detail).length;
     const isFilling = isLoading && read < rows.length;

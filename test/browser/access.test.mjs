@@ -19,23 +19,26 @@ function scrollingSideways() {
     .map((box) => `${innerWidth} px: ${box.localName}.${box.className} scrolls sideways`);
 }
 
-browserTest('every view and dialog passes axe in both themes, and fits 800 and 390 px', async ({ page, open, expectError }) => {
-  // The tour asks for a store that is not there.
-  expectError(/404/);
-  const server = await open(['--demo']);
-  await page.evaluate(axe.source);
-  const faults = [];
-  await tourDemo(page, (await server.call('/api/stores')).body.stores, async (name) => {
-    const found = [...(await page.evaluate(violationsIn, 'dark')), ...(await page.evaluate(violationsIn, 'light'))];
-    for (const width of [800, 390]) {
-      await page.setViewportSize({ ...WIDE, width });
-      found.push(...(await page.evaluate(scrollingSideways)));
-    }
-    await page.setViewportSize(WIDE);
-    faults.push(...found.map((fault) => `${name}, ${fault}`));
-  });
-  assert.deepEqual(faults, []);
-});
+browserTest(
+  'every view and dialog passes axe in both themes, and fits 800 and 390 px',
+  async ({ page, open, expectError }) => {
+    // The tour asks for a store that is not there.
+    expectError(/404/);
+    const server = await open(['--demo']);
+    await page.evaluate(axe.source);
+    const faults = [];
+    await tourDemo(page, (await server.call('/api/stores')).body.stores, async (name) => {
+      const found = [...(await page.evaluate(violationsIn, 'dark')), ...(await page.evaluate(violationsIn, 'light'))];
+      for (const width of [800, 390]) {
+        await page.setViewportSize({ ...WIDE, width });
+        found.push(...(await page.evaluate(scrollingSideways)));
+      }
+      await page.setViewportSize(WIDE);
+      faults.push(...found.map((fault) => `${name}, ${fault}`));
+    });
+    assert.deepEqual(faults, []);
+  },
+);
 
 browserTest('the sidebar stays hidden over a reload, and is a drawer on a narrow screen', async ({ page, open }) => {
   await open(['--root', folder({ 'kiln/memory/ramp.md': note('ramp') })], { hash: '#/' });

@@ -16,7 +16,7 @@ browserTest('Cost warns, saves and undoes', async ({ page, open }) => {
   await applyDialog(page);
   assert.equal(await page.locator('.cost-layer s').textContent(), 'Concise');
 
-  await buttonNamed(page, 'Change the model of scout, now not set').click();
+  await buttonNamed(page, 'Change scout: model not set').click();
   await page.locator('dialog select').selectOption({ label: 'A model id…' });
   await page.getByLabel('Model id', { exact: true }).fill('opus[1m]');
   await applyDialog(page);

@@ -61,7 +61,7 @@ export async function tourDemo(page, stores, visit) {
   await dialog('search', typing('/', 'gift card'), '.result mark');
   await dialog('palette', typing('Control+k', 'st'), '.result');
   await view('no-such-store', '#/store/none/cleanup', '.empty');
-  await view('empty-store', `${store('design-tokens')}/memory`, '.memory');
+  await view('empty-store', `${store('design-tokens')}/memory`, '.empty');
   await view('healthy', `${store('billing-api')}/cleanup`, '.healthy-card');
   await dialog('no-history', () => page.keyboard.press('h'));
 
@@ -81,10 +81,18 @@ export async function tourDemo(page, stores, visit) {
   await view('note', `${shop}/memory?file=project_checkout_idempotency.md`, '.backlink');
   for (const action of ['Edit hook', 'Archive…', 'Delete…'])
     await dialog(action.toLowerCase().match(/\w+/g).join('-'), pressing(action));
-  for (const action of ['Pin', 'Fold into a hub', 'Rename', 'Change type', 'Merge', 'Move to another store', 'Promote to a rule'])
+  for (const action of [
+    'Pin',
+    'Fold into a hub',
+    'Rename',
+    'Change type',
+    'Merge',
+    'Move to another store',
+    'Promote to a rule',
+  ])
     await dialog(action.toLowerCase().replaceAll(' ', '-'), pressing('More for this memory', `${action}…`));
   await press('Edit');
-  await page.getByLabel(/^Source of/).pressSequentially('x');
+  await page.getByLabel(/^Source of/).fill('# A draft');
   await stop('editor', '.beside .prose');
   await page.keyboard.press('Escape');
   await stop('leave-editor', 'dialog');
@@ -101,7 +109,14 @@ export async function tourDemo(page, stores, visit) {
   await dialog('mark-reviewed', pressing('Mark all reviewed'));
   await dialog('forget-checkpoint', pressing('Forget it…'));
 
-  const parts = { instructions: '.chain-row', loaded: '.loaded-row', settings: '.settings-layers', sessions: '.session', tools: '.tool', project: '.facts' };
+  const parts = {
+    instructions: '.chain-row',
+    loaded: '.loaded-row',
+    settings: '.settings-layers',
+    sessions: '.session',
+    tools: '.tools button',
+    project: '.facts',
+  };
   const openers = { instructions: 'button.chain-row', loaded: 'summary.loaded-row', sessions: '.session-head' };
   for (const [part, shown] of Object.entries(parts)) {
     await go(`${shop}/environment/${part}`);

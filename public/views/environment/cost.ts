@@ -112,10 +112,10 @@ function agents(cost: Cost, context: SegmentContext): HTMLElement {
   const { home } = context.app;
   const picker = (agent: Agent, key: AgentField): HTMLElement =>
     button(
-      [h('span', { class: 'muted' }, key), h('span', { class: !agent[key] && 'muted' }, agent[key] ?? 'not set')],
+      [h('span', { class: 'muted' }, key), ' ', h('span', { class: !agent[key] && 'muted' }, agent[key] ?? 'not set')],
       () => openAgentField(context, agent, key),
       {
-        'aria-label': `Change the ${key} of ${agent.name}, now ${agent[key] ?? 'not set'}`,
+        'aria-label': `Change ${agent.name}: ${key} ${agent[key] ?? 'not set'}`,
         'data-key': `${key}:${agent.file}`,
         disabled: agent.problem !== null,
       },
