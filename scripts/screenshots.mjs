@@ -1,4 +1,4 @@
-// Makes the README's pictures from the demo.
+// Makes the README's pictures from the demo. To shrink them: mogrify +dither -colors 255 -strip docs/images/*.png
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -58,9 +58,9 @@ try {
   await page.getByRole('button', { name: 'Go to the cutoff' }).click();
   await shoot('cutoff');
 
-  await page.getByLabel('Order').selectOption('most-linked');
+  await page.getByLabel('Order', { exact: true }).selectOption('most-linked');
   await page.locator('.row > a').first().click();
-  await page.getByLabel('Order').selectOption('index');
+  await page.getByLabel('Order', { exact: true }).selectOption('index');
   await page.locator('.backlink').first().waitFor();
   await shoot('memory');
 
