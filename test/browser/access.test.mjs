@@ -8,7 +8,10 @@ const WIDE = { width: 1360, height: 820 };
 
 async function violationsIn(theme) {
   document.documentElement.dataset.theme = theme;
-  const { violations } = await window.axe.run({ resultTypes: ['violations'] });
+  // What lies behind a dialog is inert, and has a stop of its own.
+  const { violations } = await window.axe.run(document.querySelector('dialog[open]') ?? document, {
+    resultTypes: ['violations'],
+  });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${theme}: ${id} at ${target}`));
 }
 

@@ -115,6 +115,7 @@ export async function tourDemo(page, stores, visit) {
     settings: '.settings-layers',
     sessions: '.session',
     tools: '.tools button',
+    capture: '.switch',
     project: '.facts',
   };
   const openers = { instructions: 'button.chain-row', loaded: 'summary.loaded-row', sessions: '.session-head' };
