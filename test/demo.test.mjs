@@ -9,6 +9,7 @@ import { folder, serve } from './support/sandbox.mjs';
 
 const ABOUT_BROKEN_FILES = [
   'sync-conflict',
+  'store-deleted',
   'interrupted-change',
   'unreadable-file',
   'index-not-loaded',

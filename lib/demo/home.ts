@@ -69,13 +69,14 @@ function writeStore(dir: string, { index, memories, plain }: SampleStore, now: n
   }
 }
 
-function noteText({ stem, description, body, name, type, origin }: Memory, time: number): string {
+function noteText({ stem, description, body, name, type, kind, origin }: Memory, time: number): string {
   const header = [
     `name: ${name ?? withoutTypePrefix(stem).replaceAll('_', '-')}`,
     ...(description ? [`description: ${description}`] : []),
     'metadata:',
     ...(origin ? ['  node_type: memory'] : []),
     `  type: ${type ?? NOTE_TYPES.find((known) => stem.startsWith(known)) ?? 'project'}`,
+    ...(kind ? [`  kind: ${kind}`] : []),
     ...(origin ? [`  originSessionId: ${origin}`, `  modified: ${new Date(time).toISOString()}`] : []),
   ];
   return `---\n${header.join('\n')}\n---\n${body && `\n${body}\n`}`;

@@ -12,6 +12,8 @@ export interface Memory {
   readonly body: string;
   readonly name?: string;
   readonly type?: string;
+  /** As the MCP server or capture would have saved it. */
+  readonly kind?: string;
   /** The id of the session that wrote it. Such a note is stamped with a date; any other has only its mtime. */
   readonly origin?: string;
 }
@@ -58,7 +60,7 @@ export function memory(
   age: number,
   description: string,
   body: string,
-  extra: Pick<Memory, 'name' | 'type' | 'origin'> = {},
+  extra: Pick<Memory, 'name' | 'type' | 'kind' | 'origin'> = {},
 ): Memory {
   return { stem, age, description, body, ...extra };
 }

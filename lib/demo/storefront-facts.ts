@@ -107,6 +107,7 @@ export const projectAndReference = (now: number): Memory[] => [
     15,
     'The two known causes of flaky Playwright runs',
     'The consent banner covers the pay button on narrow viewports, and the 3-D Secure frame mounts late. Both have helpers in `e2e/helpers.ts`. Do not add retries or sleeps. The consent vendor promised a fix for next Thursday.',
+    { kind: 'progress' },
   ),
   memory(
     'project_image_cdn',
