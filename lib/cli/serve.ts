@@ -12,6 +12,7 @@ import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
 const HEAP_SLACK_PERCENT = 15;
+const START_MS = 1500;
 const DEFAULT_PORT = 4173;
 
 export const serveCommand: Command = {
@@ -36,8 +37,6 @@ export const serveCommand: Command = {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
     });
 
-    // Left alone, V8 lets the heap grow to four times what is in use before it collects.
-    setFlagsFromString(`--heap-growing-percent=${HEAP_SLACK_PERCENT}`);
     const workspace = new Workspace(demo ? await demoHost(machine) : machine, { watch: true });
     await prepare(workspace);
     const { startServer } = await import('../http/server.js');
@@ -59,6 +58,8 @@ export const serveCommand: Command = {
     tell(styled('dim', `${demo ? 'This is a sample home, removed when you stop. ' : ''}Press Ctrl+C to stop.`));
     if (!args.has('no-open')) openBrowser(url, machine, token !== null);
 
+    // Left alone, V8 lets the heap grow to four times what is in use. Holding it in at once would slow the start.
+    setTimeout(() => setFlagsFromString(`--heap-growing-percent=${HEAP_SLACK_PERCENT}`), START_MS).unref();
     await stopped;
     server.close();
     server.closeAllConnections();

@@ -10,6 +10,7 @@ import { causeOf, codeOf } from '../disk/files.js';
 import { listAssets } from './assets.js';
 import { admit, readJson, SAFETY_HEADERS } from './guard.js';
 import { asHttpError, HttpError } from './http-error.js';
+import { encodeJson } from './json.js';
 import { LIVE_PATH, liveRoute } from './live.js';
 import type { Route } from './route.js';
 import { listRoutes } from './routes/list.js';
@@ -65,7 +66,7 @@ export async function startServer(
     // A change that was made just before this request may still be waiting in the watcher's queue.
     await nextTurn();
     const body = method === 'POST' ? await readJson(request) : null;
-    return [JSON_TYPE, JSON.stringify(await route.handle({ id: decodeId(id ?? ''), query: url.searchParams, body }))];
+    return [JSON_TYPE, encodeJson(await route.handle({ id: decodeId(id ?? ''), query: url.searchParams, body }))];
   }
 
   const server = createServer(async (request, response) => {

@@ -2,7 +2,7 @@ import type { MemorySummary } from '../api.js';
 import { compareText, memoise } from '../collections.js';
 import { shorten } from '../text/words.js';
 import { hookOf, type Pointer } from './listing.js';
-import type { Note } from './note.js';
+import { type Note, writtenMs } from './note.js';
 import { INDEX_FILE } from './paths.js';
 import { maskSecrets, secretsIn } from './secrets.js';
 import { fileAt, type Store } from './store.js';
@@ -17,7 +17,7 @@ export const listMemories = memoise((store: Store): MemorySummary[] => {
     return { note, pointer, holder, offset: pointer?.start ?? 0 };
   });
   placed.sort((a, b) => compareText(a.holder, b.holder) || a.offset - b.offset);
-  return placed.map(({ note, pointer }) => summaryOf(store, note, pointer));
+  return placed.map(({ note, pointer }) => keptSummaryOf(store, note, pointer));
 });
 
 /** Masking is most of the cost of a long list, and what comes from a file without secrets needs none. */
@@ -26,13 +26,30 @@ function brief(from: Note | undefined, text: string | null | undefined): string 
   return shorten(from && secretsIn(from.source).length === 0 ? text : maskSecrets(text), MAX_SUMMARY_TEXT);
 }
 
-const dateOf = memoise((note: Note) => new Date(note.modifiedMs ?? note.mtimeMs).toISOString());
+const kept = new WeakMap<Note, { pointer: Pointer | undefined; summary: MemorySummary }>();
+
+/** The same object for as long as it is true, so that what was made from it can be kept too. */
+function keptSummaryOf(store: Store, note: Note, pointer: Pointer | undefined): MemorySummary {
+  const known = kept.get(note);
+  if (known && known.pointer === pointer) {
+    const { reach, isHub, inbound } = known.summary;
+    const isSame = reach === store.reach.get(note.file) && isHub === store.listings.has(note.file);
+    if (isSame && inbound === inboundOf(store, note)) return known.summary;
+  }
+  const summary = summaryOf(store, note, pointer);
+  kept.set(note, { pointer, summary });
+  return summary;
+}
+
+function inboundOf(store: Store, { file }: Note): number {
+  const backlinks = store.backlinks.get(file) ?? [];
+  return backlinks.length < 2 ? backlinks.length : new Set(backlinks.map((link) => link.holder)).size;
+}
 
 function summaryOf(store: Store, note: Note, pointer: Pointer | undefined): MemorySummary {
   const listing = pointer && store.listings.get(pointer.holder);
   const holder = pointer && fileAt(store, pointer.holder);
   const label = pointer?.label;
-  const backlinks = store.backlinks.get(note.file) ?? [];
   return {
     file: note.file,
     name: brief(note, note.name),
@@ -47,8 +64,8 @@ function summaryOf(store: Store, note: Note, pointer: Pointer | undefined): Memo
         : brief(undefined, pointer?.holder),
     isHub: store.listings.has(note.file),
     bytes: note.bytes,
-    inbound: backlinks.length < 2 ? backlinks.length : new Set(backlinks.map((link) => link.holder)).size,
-    date: dateOf(note),
+    inbound: inboundOf(store, note),
+    date: new Date(writtenMs(note)).toISOString(),
     dateSource: note.modifiedMs === null ? 'mtime' : 'modified',
   };
 }

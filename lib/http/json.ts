@@ -1,0 +1,33 @@
+const CHUNK = 256;
+
+/** By the first row of each chunk. Rows are immutable, so the same objects give the same bytes. */
+const encoded = new WeakMap<object, { rows: readonly unknown[]; bytes: Buffer }>();
+
+/** As `JSON.stringify`. Long lists are encoded in chunks, and a chunk whose rows have not changed is not done again. */
+export function encodeJson(answer: object): Buffer {
+  const entries = Object.entries(answer).filter(([, value]) => value !== undefined);
+  const isLong = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > CHUNK;
+  if (Array.isArray(answer) || !entries.some(([, value]) => isLong(value))) return Buffer.from(JSON.stringify(answer));
+  const parts = entries.flatMap(([key, value], i) => {
+    const lead = `${i === 0 ? '{' : ','}${JSON.stringify(key)}:`;
+    return isLong(value)
+      ? [Buffer.from(`${lead}[`), ...chunksOf(value), Buffer.from(']')]
+      : Buffer.from(lead + JSON.stringify(value));
+  });
+  return Buffer.concat([...parts, Buffer.from('}')]);
+}
+
+function chunksOf(list: readonly unknown[]): Buffer[] {
+  const chunks: Buffer[] = [];
+  for (let start = 0; start < list.length; start += CHUNK) {
+    const rows = list.slice(start, start + CHUNK);
+    const [first] = rows;
+    const key = typeof first === 'object' ? first : null;
+    const known = key && encoded.get(key);
+    const isSame = known && known.rows.length === rows.length && known.rows.every((row, i) => row === rows[i]);
+    const bytes = isSame ? known.bytes : Buffer.from(JSON.stringify(rows)).subarray(1, -1);
+    if (key) encoded.set(key, { rows, bytes });
+    chunks.push(...(start > 0 ? [Buffer.from(',')] : []), bytes);
+  }
+  return chunks;
+}
