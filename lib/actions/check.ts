@@ -4,8 +4,9 @@ import { messageOf, Refusal } from '../core/errors.js';
 import type { Meter } from '../core/memory/load.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
-import { checkStore } from '../core/rules/check.js';
-import type { Finding } from '../core/rules/finding.js';
+import { checkStore, markStore } from '../core/rules/check.js';
+import { type Finding, type Tally, tallyOf } from '../core/rules/finding.js';
+import type { Surroundings } from '../core/rules/rule.js';
 import { unreadableFile } from '../core/rules/unreadable-file.js';
 import { fingerprint, formatNumber, oneLine, shorten } from '../core/text/words.js';
 import { belongingOf } from '../disk/belonging.js';
@@ -36,12 +37,35 @@ export function check(opened: OpenStore, options: { readonly advice: boolean; re
   };
 }
 
+/** The worst of `check`'s findings, for a fraction of the work. */
+export function markOf(opened: OpenStore): Tally['severity'] {
+  const dismissed = opened.survey.dismissed.get(opened.location.id);
+  const surroundings = surroundingsOf(opened, null);
+  try {
+    return markStore(opened.store, surroundings, ({ key }) => !dismissed?.has(key));
+  } catch {
+    return tallyOf(check(opened, { advice: false, paths: false }).findings).severity;
+  }
+}
+
 /** A store that cannot be checked is an error of its own, so that it neither passes for healthy nor stops the others. */
 function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, advice: boolean): Finding[] {
-  const { location, survey, store, unrecovered } = opened;
+  const surroundings = surroundingsOf(opened, projectFiles);
+  try {
+    return checkStore(opened.store, surroundings, advice);
+  } catch (error) {
+    const message = shorten(oneLine(maskSecrets(`This store could not be checked: ${messageOf(error)}`)), 400);
+    return [
+      { rule: unreadableFile.id, severity: 'error', file: INDEX_FILE, message, key: fingerprint(message), fixes: [] },
+    ];
+  }
+}
+
+function surroundingsOf(opened: OpenStore, projectFiles: readonly string[] | null): Surroundings {
+  const { location, survey, unrecovered } = opened;
   const { host, dir } = opened.journal;
   const daysLeft = daysUntilSwept(opened);
-  const surroundings = {
+  return {
     // A copy that was made without its transcripts says nothing about which have been swept.
     sessionIds:
       location.kind === 'folder' || (opened.journal.host.root && survey.transcripts.size === 0)
@@ -56,14 +80,6 @@ function findingsOf(opened: OpenStore, projectFiles: readonly string[] | null, a
     projectFiles,
     unrecovered,
   };
-  try {
-    return checkStore(store, surroundings, advice);
-  } catch (error) {
-    const message = shorten(oneLine(maskSecrets(`This store could not be checked: ${messageOf(error)}`)), 400);
-    return [
-      { rule: unreadableFile.id, severity: 'error', file: INDEX_FILE, message, key: fingerprint(message), fixes: [] },
-    ];
-  }
 }
 
 export function daysUntilSwept({ location, survey, journal }: OpenStore): number | null {

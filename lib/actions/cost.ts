@@ -17,7 +17,8 @@ import {
 } from '../disk/cost.js';
 import { configDir } from '../disk/host.js';
 import type { Journal } from '../journal/confine.js';
-import { type OpenGlobal, readForChange } from './global-journal.js';
+import { readForChange } from '../journal/undo.js';
+import type { OpenGlobal } from './global-journal.js';
 
 export function describeCost({ journal, survey, unrecovered }: OpenGlobal): Cost {
   const { host } = journal;

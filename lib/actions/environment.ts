@@ -24,6 +24,11 @@ export function findingsAround({ location, survey, journal }: OpenStore, advice:
   return viewpoint.place ? environmentFindings(viewpoint, advice) : [];
 }
 
+/** What the project's own instructions and settings add to its store's mark. */
+export function projectTally(opened: OpenStore): Tally {
+  return tallyOf(findingsAround(opened, false).filter(({ scope }) => scope === 'project'));
+}
+
 export function globalSummary(host: Host, survey: Survey): Tally {
   return tallyOf(environmentFindings(globalViewpoint(host, survey), false));
 }

@@ -26,9 +26,10 @@ import type { Journal } from '../journal/confine.js';
 import { planReversalOf } from '../journal/history.js';
 import { partsOf } from '../journal/joint.js';
 import { isJson } from '../journal/merge.js';
+import { readForChange } from '../journal/undo.js';
 import { maskedHunks, throughGate } from './changes.js';
 import { describeCost } from './cost.js';
-import { type OpenGlobal, readForChange } from './global-journal.js';
+import type { OpenGlobal } from './global-journal.js';
 
 type RequestOf<Kind> = Extract<GlobalRequest, { kind: Kind }>;
 type Planned = Plan & { readonly warnings?: readonly string[] };

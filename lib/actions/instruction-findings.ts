@@ -8,7 +8,7 @@ import { dismissedAt, type Viewpoint } from './viewpoint.js';
 export function instructionFindings(
   viewpoint: Viewpoint,
   advice: boolean,
-  facts: InstructionFacts = surveyInstructions(viewpoint, advice).facts,
+  facts: InstructionFacts = surveyInstructions(viewpoint, advice, viewpoint.survey.settings).facts,
 ): EnvironmentFinding[] {
   return runRules('instructions', INSTRUCTION_RULES, facts, { advice, dismissed: dismissedAt(viewpoint) });
 }

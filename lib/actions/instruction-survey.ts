@@ -11,6 +11,7 @@ import { configDir } from '../disk/host.js';
 import { readChain, SessionFiles } from '../disk/instructions.js';
 import { listProjectFiles } from '../disk/project-files.js';
 import { placeAt } from '../disk/projects.js';
+import { scopeMatcher } from '../disk/scope-matcher.js';
 import { settingsReader } from '../disk/settings.js';
 import type { Viewpoint } from './viewpoint.js';
 import type { Survey } from './workspace.js';
@@ -28,9 +29,13 @@ const INSTRUCTION_FILE = /\/(?:(?:\.claude\/)?(?:CLAUDE|AGENTS)\.md|CLAUDE\.loca
 const WORKTREES = '.claude/worktrees/';
 
 /** Only with `isThorough` is the project walked, or any other project looked at. */
-export function surveyInstructions(viewpoint: Viewpoint, isThorough: boolean): InstructionSurvey {
+export function surveyInstructions(
+  viewpoint: Viewpoint,
+  isThorough: boolean,
+  settings = settingsReader(viewpoint.host),
+): InstructionSurvey {
   const { host, place } = viewpoint;
-  const layers = settingsReader(host)(place ?? undefined);
+  const layers = settings(place ?? undefined);
   const session = new SessionFiles(host, place, layers);
   const launched = session.launch();
 
@@ -70,6 +75,7 @@ export function surveyInstructions(viewpoint: Viewpoint, isThorough: boolean): I
     excludes,
     strays: isThorough ? straysAt(viewpoint, reached) : [],
     filesBelow,
+    scopeMatcher,
   };
   return { launched, nested, folders, facts };
 }

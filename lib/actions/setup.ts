@@ -1,4 +1,5 @@
 // `setup` and `init`: what Claude Code needs in order to use this program.
+
 import { dirname, join, resolve } from 'node:path';
 import type { Applied } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
@@ -17,8 +18,9 @@ import { assertWritable, type Journal } from '../journal/confine.js';
 import { isLink } from '../journal/durable.js';
 import { admitProject, globalJournal } from '../journal/global.js';
 import { pastForms } from '../journal/past-forms.js';
+import { readForChange } from '../journal/undo.js';
 import { applyPlan, throughGate } from './changes.js';
-import { openGlobal, readForChange } from './global-journal.js';
+import { openGlobal } from './global-journal.js';
 import { hasOldState, planStateImport } from './import-state.js';
 import { openProjectStore } from './project-store.js';
 import { blockFor, isBlockEnabled, openingIn, switchBlock } from './summary-block.js';

@@ -4,8 +4,9 @@ import { compareText } from '../core/collections.js';
 import type { Meter } from '../core/memory/load.js';
 import { type Glance, meterIfBroken } from '../core/rules/glance.js';
 import type { StoreLocation } from '../disk/catalog.js';
-import { summarise } from './stores.js';
-import type { Survey, Workspace } from './workspace.js';
+import { markOf } from './check.js';
+import { projectTally } from './environment.js';
+import type { OpenStore, Survey, Workspace } from './workspace.js';
 
 /** Every store with its mark. Where the index alone proves an error, no note is opened. */
 export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
@@ -30,8 +31,14 @@ async function briefOf(workspace: Workspace, survey: Survey, location: StoreLoca
   const broken = glance && attempt(glance);
   if (broken)
     return { ...identity, memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter: broken };
-  const { memoryCount, severity, indexState, meter } = summarise(await workspace.open(location, survey, true));
-  return { ...identity, memoryCount, severity, indexState, meter };
+  const opened = await workspace.open(location, survey, true);
+  const { notes, indexState, load } = opened.store;
+  return { ...identity, memoryCount: notes.size, severity: severityOf(opened), indexState, meter: load.meter };
+}
+
+function severityOf(opened: OpenStore): StoreBrief['severity'] {
+  const own = markOf(opened);
+  return own === 'error' ? own : (projectTally(opened).severity ?? own);
 }
 
 /** The full reading reports a failure as that store's own, so that it does not stop the list. */

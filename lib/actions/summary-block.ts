@@ -16,8 +16,8 @@ import { isPrivate, PRIVATE_FLAG } from '../disk/private.js';
 import { readState } from '../disk/state.js';
 import { globalJournal } from '../journal/global.js';
 import { updateState } from '../journal/state.js';
+import { readForChange } from '../journal/undo.js';
 import { applyPlan } from './changes.js';
-import { readForChange } from './global-journal.js';
 import { openProjectStore } from './project-store.js';
 import type { OpenStore, Workspace } from './workspace.js';
 

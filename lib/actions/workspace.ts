@@ -1,19 +1,18 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
+import { REFILL_MS } from '../core/limits.js';
 import type { Store } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
-import { causeOf } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { dismissals } from '../disk/state.js';
 import { StoreReader } from '../disk/store-reader.js';
 import { transcriptLister } from '../disk/transcripts.js';
 import { Watcher } from '../disk/watcher.js';
 import type { Journal } from '../journal/confine.js';
-import { isInterrupted, recover } from '../journal/recover.js';
-import { REFILL_MS } from '../journal/watch.js';
+import { clearLeftovers, isInterrupted } from '../journal/leftovers.js';
 
 /** What is on the machine at one moment, apart from the stores' own files. */
 export interface Survey extends Catalog {
@@ -120,13 +119,8 @@ export class Workspace {
   }
 
   /** Gives the reason if an interrupted change remains. One such store must not stop the others from opening. */
-  async recover({ realDir: dir }: StoreLocation): Promise<string | null> {
-    try {
-      if (!this.host.readOnly) await recover({ dir, host: this.host });
-      return this.host.readOnly && isInterrupted(dir) ? 'this run may not write' : null;
-    } catch (error) {
-      return isInterrupted(dir) ? causeOf(error) : null;
-    }
+  recover({ realDir: dir }: StoreLocation): Promise<string | null> {
+    return clearLeftovers({ dir, host: this.host });
   }
 }
 

@@ -23,3 +23,12 @@ export function memoise<K extends object, V>(compute: (key: K) => V): (key: K) =
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** Computes when first asked. */
+export function lazily<V extends object>(compute: () => V): () => V {
+  let value: V | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}

@@ -16,3 +16,5 @@ export const MAX_CLIENT_STATE_BYTES = 256 * 1024 * 1024;
 export const MAX_NOTES = 50_000;
 export const MAX_FOLDER_DEPTH = 16;
 export const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
+/** How long a writer that has truncated a file has to fill it. */
+export const REFILL_MS = 250;

@@ -174,8 +174,9 @@ function customStores(host: Host, settings: SettingsReader, places: readonly Pla
 function distinct(candidates: readonly StoreLocation[]): StoreLocation[] {
   const ids = new Set<string>();
   return [...groupBy(candidates, (store) => store.realDir).values()].flatMap((aliases) => {
-    const main =
-      aliases.find((store) => join(realPath(dirname(store.dir)), basename(store.dir)) === store.realDir) ?? aliases[0];
+    const isNoLink = ({ dir, realDir }: StoreLocation): boolean =>
+      dir === realDir || join(realPath(dirname(dir)), basename(dir)) === realDir;
+    const main = aliases.find(isNoLink) ?? aliases[0];
     if (!main) return [];
     const id = ids.has(main.id) ? `${main.id}-${fingerprint(main.realDir).slice(0, 6)}` : main.id;
     ids.add(id);

@@ -1,5 +1,6 @@
 import { type Context, createContext, runInContext } from 'node:vm';
-import picomatch from 'picomatch';
+import type picomatch from 'picomatch';
+import { loadLibrary } from './package.js';
 
 /** With more wildcards than this, or with a group, a glob can take years to fail on one path. */
 const SAFE_WILDCARDS = 3;
@@ -11,9 +12,10 @@ let context: Context | undefined;
 
 /** One `claudeMdExcludes` glob, against absolute paths. One that is void or too slow matches nothing. */
 export function excludeMatcher(pattern: string): (path: string) => boolean {
+  const glob = loadLibrary<typeof picomatch>('picomatch');
   let matches: (path: string) => boolean;
   try {
-    const compiled = picomatch(pattern, { dot: true });
+    const compiled = glob(pattern, { dot: true });
     matches = (path) => compiled(path.replaceAll('\\', '/'));
   } catch {
     return () => false;

@@ -52,9 +52,9 @@ export function isFolder(path: string): boolean {
 /** Also true where the disk will not say, so that a folder out of reach is reported and not taken for absent. */
 export function mayBeFolder(path: string): boolean {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   } catch (error) {
-    return !['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
+    return !['ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
   }
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf, readTextOrNull, realPath, statOrNull } from './files.js';
+import { codeOf, isFolder, readTextOrNull, realPath, statOrNull } from './files.js';
 import type { Host } from './host.js';
 
 /** The nearest folder, at or above `folder`, that is a git checkout. */
@@ -16,7 +16,9 @@ export function projectRootOf(folder: string): string {
   const real = realPath(folder);
   const checkout = checkoutOf(real);
   if (!checkout) return real;
-  const gitDir = /^gitdir: *(.+)/.exec(readTextOrNull(join(checkout, '.git')) ?? '')?.[1];
+  const marker = join(checkout, '.git');
+  if (isFolder(marker)) return checkout;
+  const gitDir = /^gitdir: *(.+)/.exec(readTextOrNull(marker) ?? '')?.[1];
   // A submodule has no `commondir`, and so a store of its own.
   const common = gitDir && readTextOrNull(resolve(checkout, gitDir, 'commondir'))?.trim();
   if (!gitDir || !common) return checkout;

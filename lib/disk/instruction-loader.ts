@@ -1,4 +1,4 @@
-import { lstatSync, opendirSync } from 'node:fs';
+import { lstatSync, opendirSync, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { memoise } from '../core/collections.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
@@ -57,6 +57,8 @@ export class InstructionLoader {
 
   /** The file, then its imports, depth first. */
   file(path: string, scope: Scope, way: Way = { trail: [] }): Instruction[] {
+    // Most of the places that are tried hold nothing, which this one look shows.
+    if (way.written === undefined && !entryAt(path)) return [];
     const reached = { path, scope, importedBy: way.trail.at(-1)?.path ?? null };
     const omit = (reason: Omission['reason'], detail?: string): [] => {
       this.#omissions.push({ ...reached, reason, mention: mentionOf(way), detail });
@@ -175,12 +177,16 @@ function slipIn(path: string, written: string, importer: string): string | undef
   return statOrNull(path) && importIntent(written) !== 'prose' ? 'it is not a regular file' : undefined;
 }
 
-function isBrokenLink(path: string): boolean {
+function entryAt(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true && !statOrNull(path);
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+function isBrokenLink(path: string): boolean {
+  return entryAt(path)?.isSymbolicLink() === true && !statOrNull(path);
 }
 
 function mentionOf({ trail, written }: Way): Mention | undefined {

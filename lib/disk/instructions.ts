@@ -2,7 +2,6 @@ import { dirname, join, relative, sep } from 'node:path';
 import { isRecord, parseRecord } from '../core/json.js';
 import { MAX_CLIENT_STATE_BYTES } from '../core/limits.js';
 import type { Chain, Instruction, Nested, Omission, Scope, ScopedRule } from '../core/loading/chain.js';
-import { scopeMatcher } from '../core/loading/rule-scope.js';
 import type { SettingsLayer } from '../core/loading/settings.js';
 import { stripInstructions } from '../core/memory/load.js';
 import { isFolder, isWithin, readBytes, readTextOrNull, statOrNull } from './files.js';
@@ -10,6 +9,7 @@ import { checkoutOf } from './git.js';
 import { clientStateFile, configDir, type Host } from './host.js';
 import { InstructionLoader } from './instruction-loader.js';
 import type { Place } from './projects.js';
+import { scopeMatcher } from './scope-matcher.js';
 
 export type { Chain };
 
@@ -128,7 +128,7 @@ export class SessionFiles {
       checkout !== root && isWithin(root, checkout) && isWithin(root, folder) && !isWithin(checkout, folder);
     return foldersDownTo(cwd).map((folder) => {
       const isShared = !isMainCheckout(folder);
-      const hasOwnFolder = isShared && folder !== this.#host.home;
+      const hasOwnFolder = isShared && folder !== this.#host.home && isFolder(join(folder, '.claude'));
       const main = isShared ? this.#loader.file(join(folder, 'CLAUDE.md'), 'project') : [];
       const inner = hasOwnFolder ? this.#loader.file(join(folder, '.claude', 'CLAUDE.md'), 'project') : [];
       const rules = hasOwnFolder ? this.#rulesIn(join(folder, '.claude', 'rules'), 'project', folder) : [];

@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { addTo } from '../core/collections.js';
+import { addTo, groupBy } from '../core/collections.js';
 import { isSlug, selfAndAncestors, slugOf } from '../core/loading/slug.js';
 import { isFolder } from './files.js';
 import { checkoutOf, projectRootOf } from './git.js';
@@ -56,22 +56,25 @@ export function matchProjects(
   const stores = new Set(storeSlugs);
   const placeOf = new Map(places.map((place) => [place.cwd, place]));
   const claims = new Map<string, Claim[]>();
-  for (const transcript of transcripts) {
-    const place = placeOf.get(transcript.cwd ?? '');
+  // Hundreds of transcripts can say the same of where they belong.
+  const alike = groupBy(transcripts, ({ slug, cwd, branch }) => `${slug}\0${cwd}\0${(branch ?? 'HEAD') !== 'HEAD'}`);
+  for (const group of alike.values()) {
+    const [{ slug, cwd, branch }] = group as [Transcript];
+    const claim = (store: string, path: string | null): void => {
+      for (const transcript of group) addTo(claims, store, { transcript, path });
+    };
+    const place = placeOf.get(cwd ?? '');
     const candidates = place ? [place.root, ...selfAndAncestors(place.cwd)] : [];
-    if (stores.has(transcript.slug)) {
-      const named = isSlug(transcript.slug) ? undefined : place?.root;
-      addTo(claims, transcript.slug, {
-        transcript,
-        path: candidates.find((path) => slugOf(path) === transcript.slug) ?? named ?? null,
-      });
+    if (stores.has(slug)) {
+      const named = isSlug(slug) ? undefined : place?.root;
+      claim(slug, candidates.find((path) => slugOf(path) === slug) ?? named ?? null);
     }
     // With the folder gone, only a branch name shows that the session ran inside a repository further up.
-    const wasInRepository = !place?.exists && !stores.has(transcript.slug) && (transcript.branch ?? 'HEAD') !== 'HEAD';
+    const wasInRepository = !place?.exists && !stores.has(slug) && (branch ?? 'HEAD') !== 'HEAD';
     const root = wasInRepository
       ? candidates.find((path) => stores.has(slugOf(path)) && mayBeRepository(path))
       : candidates.slice(0, 1).find((path) => stores.has(slugOf(path)));
-    if (root && slugOf(root) !== transcript.slug) addTo(claims, slugOf(root), { transcript, path: root });
+    if (root && slugOf(root) !== slug) claim(slugOf(root), root);
   }
   return new Map(storeSlugs.map((slug) => [slug, projectFrom(claims.get(slug) ?? [])]));
 }

@@ -20,11 +20,18 @@ export type SettingsReader = (place?: StartingPlace) => SettingsLayer[];
 export function settingsReader(host: Host): SettingsReader {
   const filesAt = settingsLocator(host);
   const layers = new Map<string, SettingsLayer | null>();
-  return (place) =>
-    filesAt(place).flatMap((source) => {
-      if (!layers.has(source.file)) layers.set(source.file, readLayer(source));
-      return layers.get(source.file) ?? [];
-    });
+  const byPlace = new Map<string, SettingsLayer[]>();
+  return (place) => {
+    const key = `${place?.root}\0${place?.cwd}`;
+    const found =
+      byPlace.get(key) ??
+      filesAt(place).flatMap((source) => {
+        if (!layers.has(source.file)) layers.set(source.file, readLayer(source));
+        return layers.get(source.file) ?? [];
+      });
+    byPlace.set(key, found);
+    return [...found];
+  };
 }
 
 /** Gives every file that a session would look for, whether or not it is there, strongest first. */

@@ -35,7 +35,7 @@ export class StoreReader {
   #last: { skipped: string; store: Store } | undefined;
   /** Empty where a change could leave every stamp as it is. */
   #seen: Seen = new Map();
-  #glanced: { seen: Seen; glance: Glance | null } | undefined;
+  #glanced: { seen: Seen; walk: Walk; glance: Glance | null } | undefined;
 
   constructor(dir: string, owner: StoreFiles['owner'], sandbox: string | null, stamps: Stamps = NO_STAMPS) {
     this.#dir = dir;
@@ -50,8 +50,14 @@ export class StoreReader {
 
   /** Looks at every file. A change is planned only on this. */
   read(): Store {
+    return this.#readFrom(() => this.#walk());
+  }
+
+  #readFrom(list: () => { seen: Seen; walk: Walk }): Store {
     try {
-      return this.#read();
+      this.#seen = new Map();
+      this.#glanced = undefined;
+      return this.#read(list());
     } catch (error) {
       this.#last = undefined;
       const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
@@ -70,6 +76,7 @@ export class StoreReader {
         if (now instanceof Error) continue;
         this.#parsed.set(entry.file, now);
         secretsIn(now.note.source);
+        void now.note.links;
         yield;
       }
     } catch {
@@ -79,7 +86,9 @@ export class StoreReader {
 
   /** Takes the watcher's word that nothing has changed. */
   readIfChanged(): Store {
-    return this.#last && this.#isQuiet(this.#seen) ? this.#last.store : this.read();
+    if (this.#last && this.#isQuiet(this.#seen)) return this.#last.store;
+    const glanced = this.#glanced;
+    return glanced?.glance && this.#isQuiet(glanced.seen) ? this.#readFrom(() => glanced) : this.read();
   }
 
   /** Opens the index alone. Null where it takes a full reading to say what the store holds. */
@@ -87,22 +96,25 @@ export class StoreReader {
     if (this.#glanced && this.#isQuiet(this.#glanced.seen)) return this.#glanced.glance;
     try {
       const { seen, walk } = this.#walk();
-      const files = walk.found.flatMap(({ file }) => (file === INDEX_FILE ? [] : file));
-      const bytes =
-        walk.failure || walk.hasLinks || files.length === walk.found.length
-          ? null
-          : readBytes(join(this.#dir, INDEX_FILE), INDEX_MAX_BYTES);
-      const glance = bytes && {
-        owner: this.#owner,
-        files,
-        index: decode(bytes),
-        ignoreCase: ignoresCase(this.#dir, walk.found),
-      };
-      this.#glanced = { seen, glance };
-      return glance;
+      this.#glanced = { seen, walk, glance: walk.failure || walk.hasLinks ? null : this.#glanceAt(walk.found) };
+      return this.#glanced.glance;
     } catch {
       return null;
     }
+  }
+
+  #glanceAt(found: readonly Found[]): Glance | null {
+    const entry = found.find(({ file }) => file === INDEX_FILE);
+    const index = entry && this.#parse(entry, this.#parsed.get(INDEX_FILE));
+    if (!index || index instanceof Error || index.note.problem || index.size > INDEX_MAX_BYTES) return null;
+    // As in `readAhead`.
+    if (!this.hasRead) this.#parsed.set(INDEX_FILE, index);
+    return {
+      owner: this.#owner,
+      files: found.filter((other) => other !== entry).map(({ file }) => file),
+      index: index.note.source,
+      ignoreCase: ignoresCase(this.#dir, found),
+    };
   }
 
   #isQuiet(seen: Seen): boolean {
@@ -114,10 +126,7 @@ export class StoreReader {
     return { seen, walk: walkStore(this.#dir, this.#sandbox, (folder) => seen.set(folder, this.#stamps.of(folder))) };
   }
 
-  #read(): Store {
-    this.#seen = new Map();
-    this.#glanced = undefined;
-    const { seen, walk } = this.#walk();
+  #read({ seen, walk }: { seen: Seen; walk: Walk }): Store {
     const skipped: Skipped[] = [...walk.skipped];
     const previous = this.#parsed;
     const parsed = new Map<string, Parsed>();

@@ -5,8 +5,6 @@ import { ALIVE_MS, type LiveMessage } from '../core/live.js';
 import { SAFETY_HEADERS } from './guard.js';
 import { describeApp } from './routes/list.js';
 
-export const LIVE_PATH = '/api/live';
-
 /** A browser opens six connections to one server at most, and the pages need some for everything else. */
 const MAX_STREAMS = 4;
 

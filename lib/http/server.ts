@@ -5,13 +5,13 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, createServer as createProbe } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Workspace } from '../actions/workspace.js';
+import { lazily } from '../core/collections.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { causeOf, codeOf } from '../disk/files.js';
 import { listAssets } from './assets.js';
 import { admit, readJson, SAFETY_HEADERS } from './guard.js';
 import { asHttpError, HttpError } from './http-error.js';
 import { encodeJson } from './json.js';
-import { LIVE_PATH, liveRoute } from './live.js';
 import type { Route } from './route.js';
 import { listRoutes } from './routes/list.js';
 
@@ -24,6 +24,7 @@ export interface ServerOptions {
   onBug(error: unknown): void;
 }
 
+const LIVE_PATH = '/api/live';
 const JSON_TYPE = 'application/json; charset=utf-8';
 const PORTS_TO_TRY = 100;
 
@@ -33,14 +34,13 @@ export async function startServer(
 ): Promise<{ server: Server; port: number }> {
   // The list is wanted first, and does not wait for the code behind the other routes to load.
   const first = new Map(listRoutes(workspace, options.demo));
-  let others: Promise<Map<string, Route>> | undefined;
+  const others = lazily(async () => (await import('./routes.js')).createRoutes(workspace, options.demo));
   const routeFor = async (path: string): Promise<Route | undefined> => {
     if (first.has(path) || !path.startsWith('/api/') || path === LIVE_PATH) return first.get(path);
-    others ??= import('./routes.js').then(({ createRoutes }) => createRoutes(workspace, options.demo));
-    return (await others).get(path);
+    return (await others()).get(path);
   };
-  const assets = listAssets();
-  const stream = liveRoute(workspace, options.demo);
+  const assets = lazily(listAssets);
+  const stream = lazily(async () => (await import('./live.js')).liveRoute(workspace, options.demo));
 
   /** Null where the answer is a stream, which has begun. */
   async function answer(
@@ -50,7 +50,7 @@ export async function startServer(
     const url = admit(request, options.token);
     const [, id, rest = ''] = /^\/api\/stores\/([^/]+)(\/[^/]+)?$/.exec(url.pathname) ?? [];
     const route = await routeFor(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
-    const asset = assets.get(url.pathname);
+    const asset = url.pathname.startsWith('/api/') ? undefined : assets().get(url.pathname);
     const method = route?.method ?? 'GET';
     const isLive = url.pathname === LIVE_PATH;
     if ((route || asset || isLive) && request.method !== method && !(request.method === 'HEAD' && method === 'GET')) {
@@ -58,7 +58,7 @@ export async function startServer(
       throw new HttpError(405, 'wrong-method', `Use ${method} here.`);
     }
     if (isLive) {
-      stream(url.searchParams, response);
+      (await stream())(url.searchParams, response);
       return null;
     }
     if (asset) return [asset.type, readFileSync(asset.file)];

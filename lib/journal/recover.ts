@@ -2,10 +2,11 @@ import { lstatSync, readdirSync, renameSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../core/errors.js';
 import { sameBytes } from '../core/text/source.js';
-import { causeOf, codeOf, entriesOf, isWithin, readBytes } from '../disk/files.js';
+import { causeOf, codeOf, isWithin, readBytes } from '../disk/files.js';
 import { type Journal, sizeLimitOf, targetOf } from './confine.js';
 import { flush, isLink, isPresent, removeIfPresent, replaceDurably, writeDurably } from './durable.js';
 import { isLeaderDone } from './joint.js';
+import { namesInTrash } from './leftovers.js';
 import { isClaim, withLock } from './lock.js';
 import {
   DATA_FILE,
@@ -26,14 +27,10 @@ const LEFTOVER = new RegExp(`^(?:${DATA_FILE}|${INTENT_FILE}\\.tmp|${RECORD_FILE
 /** Finishes or rolls back what a dead process left, so that the store is wholly before or wholly after. */
 export async function recover(journal: Journal): Promise<void> {
   const trash = join(journal.dir, TRASH);
-  const names = isLink(trash) ? [] : entriesOf(trash).map(({ name }) => name);
+  const names = namesInTrash(journal.dir);
   if (names.includes(PENDING)) await withLock(trash, () => resolvePending(journal));
   // With nothing half-made there is only a dead claim to clear away, and no reason to wait for a live one.
   else if (names.some(isClaim)) await withLock(trash, () => resolvePending(journal), 0).catch(() => {});
-}
-
-export function isInterrupted(dir: string): boolean {
-  return !isLink(join(dir, TRASH)) && entriesOf(join(dir, TRASH)).some(({ name }) => name === PENDING);
 }
 
 /** Needs the lock. Safe to interrupt at any point and run again. Returns the files that could not be rolled back. */

@@ -5,6 +5,7 @@ import type { Change, Plan } from '../core/plans/plan.js';
 import { planReversal, undoable } from '../core/plans/undo.js';
 import { causeOf, readBytes, statOrNull } from '../disk/files.js';
 import { type Journal, sizeLimitOf, targetOf } from './confine.js';
+import { isLink } from './durable.js';
 import { describeLog } from './log.js';
 import { type OperationRecord, TRASH, unpack } from './record.js';
 import { withJsonReversed } from './undo-json.js';
@@ -54,4 +55,13 @@ function readChanges({ dir }: Journal, record: OperationRecord): Map<string, Cha
       ? error
       : new Refusal('disk', `The saved copies of operation ${record.id} cannot be read: ${causeOf(error)}.`);
   }
+}
+
+/** Null for a file that can be created. */
+export function readForChange(journal: Journal, file: string): Uint8Array | null {
+  targetOf(journal, file, true);
+  const bytes = readCurrent(journal, file);
+  if (!bytes && isLink(file))
+    throw new Refusal('unreadable', `${file} is a link that leads nowhere, so it is left alone.`);
+  return bytes;
 }

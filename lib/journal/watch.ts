@@ -1,6 +1,7 @@
 import { appendFileSync, closeSync, openSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/errors.js';
+import { REFILL_MS } from '../core/limits.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import type { Change } from '../core/plans/plan.js';
 import { sameBytes } from '../core/text/source.js';
@@ -14,8 +15,6 @@ import { addedTo, swap } from './swap.js';
 
 /** The pauses between looks. Their sum is how long a writer that was under way at the swap has to finish. */
 const GRACE_MS = [1, 4, 15];
-/** How long a writer that has truncated a file has to fill it. */
-export const REFILL_MS = 250;
 
 /** A write that the swap has displaced, or a change of ours that a writer has. `repair` makes it good. */
 export class Displaced extends Interference {

@@ -1,21 +1,14 @@
 import type { LinkView, StoreDetail } from '../../lib/core/api.js';
 import { parseDocument } from '../../lib/core/memory/document.js';
 import type { Meter } from '../../lib/core/memory/load.js';
-import { parseNote } from '../../lib/core/memory/note.js';
 import { createResolver } from '../../lib/core/memory/resolver.js';
-import { sourceOf } from '../../lib/core/text/source.js';
 import { type Child, h } from '../dom.js';
 import { renderedDocument } from '../views/document.js';
 import { facts } from '../widgets/marks.js';
 
-const BLANK = parseNote('', sourceOf(''), { bytes: 0, mtimeMs: 0 });
-
 /** A draft as the reader would show it. `meter` is the one projected for it, if it is the index. */
 export async function drawDraft(store: StoreDetail, file: string, text: string, meter: Meter | null): Promise<Child> {
-  const resolve = createResolver(
-    store.memories.map((memory) => ({ ...BLANK, file: memory.file, name: memory.name })),
-    false,
-  );
+  const resolve = createResolver(store.memories, false);
   const { header, lines, links: written } = parseDocument(text);
   const links = written.flatMap((link): LinkView[] => {
     const resolved = resolve(link, file);

@@ -27,6 +27,7 @@ export interface InstructionFacts extends Leftovers {
   readonly strays: readonly string[];
   /** The project's files below a folder, relative to it. Null where they are not all known. */
   filesBelow(folder: string): readonly string[] | null;
+  scopeMatcher(patterns: readonly string[]): (path: string) => boolean;
 }
 
 export function reportScope(...files: readonly Reached[]): EnvironmentReport['scope'] {

@@ -1,9 +1,8 @@
-import ignore from 'ignore';
 import { readValue } from '../memory/header-value.js';
 
 /** Claude Code expands braces into at most this many patterns, and leaves a larger one as it is. */
 export const MAX_EXPANSIONS = 1000;
-const UNCLOSED_BRACKET = /(?<!\\)\[[^\]]*$/;
+export const UNCLOSED_BRACKET = /(?<!\\)\[[^\]]*$/;
 
 export interface PathsField {
   readonly line: number;
@@ -62,21 +61,6 @@ export function globFault(glob: string): 'unclosed-bracket' | 'over-budget' | nu
   const expanded = expandBraces(glob);
   if (!expanded) return 'over-budget';
   return expanded.some((pattern) => UNCLOSED_BRACKET.test(pattern)) ? 'unclosed-bracket' : null;
-}
-
-/** Patterns match as the lines of a `.gitignore` do, ignoring case. A path is relative, with forward slashes. */
-export function scopeMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const matcher = ignore().add(patterns.filter((pattern) => !UNCLOSED_BRACKET.test(pattern) && compiles(pattern)));
-  return (path) => ignore.isPathValid(path) && matcher.ignores(path);
-}
-
-function compiles(pattern: string): boolean {
-  try {
-    ignore().add(pattern.replace(/^!/, '')).ignores('a');
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function splitOnCommas(text: string): string[] {

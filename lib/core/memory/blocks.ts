@@ -1,4 +1,4 @@
-import { type Line, sliceOf } from '../text/lines.js';
+import { type Line, sliceOf, splitLines } from '../text/lines.js';
 
 export type LineKind = 'blank' | 'header' | 'heading' | 'rule' | 'item' | 'row' | 'text' | 'code' | 'comment';
 
@@ -61,6 +61,11 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
     blocks.push({ start: line.start, end: line.end, next: line.next, kind, depth, content });
   }
   return blocks;
+}
+
+/** Whether any line has a list marker, even in code or a comment. */
+export function hasListItem(text: string): boolean {
+  return splitLines(text).some((line) => !plainKind(text, line, 0) && MARKERS.exec(sliceOf(text, line))?.[3]);
 }
 
 /** Most lines are empty or open with a letter, and need no closer look. */

@@ -12,9 +12,10 @@ export interface Document extends Inlines {
   readonly lines: readonly BlockLine[];
 }
 
-export function parseDocument(text: string): Document {
+/** `known` is its header, where that has been read. */
+export function parseDocument(text: string, known?: Header | null): Document {
   const plainLines = splitLines(text);
-  const header = readHeader(text, plainLines);
+  const header = known === undefined ? readHeader(text, plainLines) : known;
   const lines = classifyLines(text, plainLines, header?.end ?? 0);
   return { text, header, lines, ...scanInlines(text, lines) };
 }

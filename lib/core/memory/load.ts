@@ -1,5 +1,7 @@
+import { memoise } from '../collections.js';
 import { INDEX_LIMIT } from '../limits.js';
 import { lineNumberAt, type Range, splitLines } from '../text/lines.js';
+import type { Source } from '../text/source.js';
 import { blockComments } from './comments.js';
 
 /** How much of an index reaches the model. */
@@ -60,6 +62,14 @@ export function loadIndex(file: string, strip: boolean): Load {
   return { meter, text, start, end: truncated ? lastLoaded + 1 : file.length, comments: body.comments };
 }
 
+const loadStripped = memoise(({ text }: Source) => loadIndex(text, true));
+const loadWhole = memoise(({ text }: Source) => loadIndex(text, false));
+
+/** As `loadIndex`, once for each reading of the file. */
+export function loadOf(index: Source, strip: boolean): Load {
+  return strip ? loadStripped(index) : loadWhole(index);
+}
+
 /** An instruction file loses its frontmatter, which ends at `start`, and its block comments, but is never cut. */
 export function stripInstructions(file: string): { start: number; text: string } {
   const start = frontmatterEnd(file);
@@ -68,12 +78,12 @@ export function stripInstructions(file: string): { start: number; text: string }
 
 /** About four ASCII characters to a token, two of other alphabets, and one of CJK or emoji. */
 export function estimateTokens(text: string): number {
-  let tokens = 0;
+  let quarters = 0;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);
-    tokens += code < 0x80 ? 0.25 : code < 0x2e80 ? 0.5 : 1;
+    quarters += code < 0x80 ? 1 : code < 0x2e80 ? 2 : 4;
   }
-  return Math.ceil(tokens);
+  return Math.ceil(quarters / 4);
 }
 
 /** Frontmatter ends at the next three dashes anywhere, even mid-line, and need not be YAML. */

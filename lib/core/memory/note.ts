@@ -1,7 +1,8 @@
+import { splitLines } from '../text/lines.js';
 import type { Source } from '../text/source.js';
-import type { LineKind } from './blocks.js';
+import { hasListItem, type LineKind } from './blocks.js';
 import { documentOf, parseDocument } from './document.js';
-import { fieldsNamed, type Header, headerValue, LightHeader } from './header.js';
+import { fieldsNamed, type Header, headerValue, LightHeader, readHeader } from './header.js';
 import type { Link } from './links.js';
 import { INDEX_FILE } from './paths.js';
 
@@ -14,19 +15,18 @@ export interface FileFacts {
   readonly foreign?: boolean;
 }
 
-export interface Note extends FileFacts {
-  readonly file: string;
-  readonly source: Source;
+interface Head {
   readonly header: Header | null;
   readonly name: string | null;
   readonly description: string | null;
   readonly type: string | null;
   readonly originSessionId: string | null;
   readonly pinned: boolean;
-  /** From the header. Any copy or restore resets the file's mtime, so this is the date to trust. */
   readonly modifiedMs: number | null;
+}
+
+interface Outline {
   readonly links: readonly Link[];
-  /** The links that open a list item, and the lines that they are weighed against to tell a hub. */
   readonly itemLinks: readonly Link[];
   readonly bodyLines: number;
 }
@@ -34,34 +34,109 @@ export interface Note extends FileFacts {
 const BODY_KINDS: ReadonlySet<LineKind> = new Set(['item', 'row', 'text', 'code']);
 const NO_LINKS: readonly Link[] = [];
 
+/** Its header and its links are each parsed when first asked for: a search needs only one, and a mark often neither. */
+export class Note implements FileFacts {
+  readonly file: string;
+  readonly source: Source;
+  readonly bytes: number;
+  readonly mtimeMs: number;
+  readonly problem: string | undefined;
+  readonly foreign: boolean | undefined;
+  #head: Head | undefined;
+  #outline: Outline | undefined;
+  #hasItems: boolean | undefined;
+
+  constructor(file: string, source: Source, { bytes, mtimeMs, problem, foreign }: FileFacts) {
+    this.file = file;
+    this.source = source;
+    this.bytes = bytes;
+    this.mtimeMs = mtimeMs;
+    this.problem = problem;
+    this.foreign = foreign;
+  }
+
+  get header(): Header | null {
+    return this.#readHead().header;
+  }
+
+  get name(): string | null {
+    return this.#readHead().name;
+  }
+
+  get description(): string | null {
+    return this.#readHead().description;
+  }
+
+  get type(): string | null {
+    return this.#readHead().type;
+  }
+
+  get originSessionId(): string | null {
+    return this.#readHead().originSessionId;
+  }
+
+  get pinned(): boolean {
+    return this.#readHead().pinned;
+  }
+
+  /** From the header. Any copy or restore resets the file's mtime, so this is the date to trust. */
+  get modifiedMs(): number | null {
+    return this.#readHead().modifiedMs;
+  }
+
+  get links(): readonly Link[] {
+    return this.#readOutline().links;
+  }
+
+  /** The links that open a list item. They are weighed against `bodyLines` to tell a hub. */
+  get itemLinks(): readonly Link[] {
+    this.#hasItems ??= hasListItem(this.source.text);
+    return this.#hasItems ? this.#readOutline().itemLinks : NO_LINKS;
+  }
+
+  get bodyLines(): number {
+    return this.#readOutline().bodyLines;
+  }
+
+  #readHead(): Head {
+    const { text } = this.source;
+    this.#head ??= headOf(text, readHeader(text, splitLines(text)));
+    return this.#head;
+  }
+
+  #readOutline(): Outline {
+    if (this.#outline) return this.#outline;
+    const { source } = this;
+    const { lines, links } =
+      this.file === INDEX_FILE ? documentOf(source) : parseDocument(source.text, this.#readHead().header);
+    let bodyLines = 0;
+    for (const { kind } of lines) if (BODY_KINDS.has(kind)) bodyLines++;
+    const itemLinks = links.filter((link) => link.leads && lines[link.line - 1]?.kind === 'item');
+    // Without spare room, and with one shared empty list: there can be tens of thousands of these.
+    const fitted = (list: readonly Link[]): readonly Link[] => (list.length > 0 ? list.slice() : NO_LINKS);
+    this.#outline = { links: fitted(links), itemLinks: fitted(itemLinks), bodyLines };
+    return this.#outline;
+  }
+}
+
 export function parseNote(file: string, source: Source, facts: FileFacts): Note {
-  const { header, lines, links } = file === INDEX_FILE ? documentOf(source) : parseDocument(source.text);
+  return new Note(file, source, facts);
+}
+
+function headOf(text: string, header: Header | null): Head {
   let modifiedMs: number | null = null;
   for (const { value } of fieldsNamed(header, 'modified')) {
     const date = readDate(value);
     if (date !== null && (modifiedMs === null || date > modifiedMs)) modifiedMs = date;
   }
-  let bodyLines = 0;
-  for (const { kind } of lines) if (BODY_KINDS.has(kind)) bodyLines++;
-  const itemLinks = links.filter((link) => link.leads && lines[link.line - 1]?.kind === 'item');
-  // Field by field, and with one shared empty list: there can be tens of thousands of these.
   return {
-    bytes: facts.bytes,
-    mtimeMs: facts.mtimeMs,
-    problem: facts.problem,
-    foreign: facts.foreign,
-    file,
-    source,
-    header: header && new LightHeader(source.text, header),
+    header: header && new LightHeader(text, header),
     name: headerValue(header, 'name'),
     description: headerValue(header, 'description'),
     type: headerValue(header, 'type'),
     originSessionId: headerValue(header, 'originSessionId'),
     pinned: /^(?:true|yes)$/i.test(headerValue(header, 'pinned') ?? ''),
     modifiedMs,
-    links: links.length > 0 ? links.slice() : NO_LINKS,
-    itemLinks: itemLinks.length > 0 ? itemLinks : NO_LINKS,
-    bodyLines,
   };
 }
 

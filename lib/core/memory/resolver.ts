@@ -25,7 +25,7 @@ export interface StoreLink extends Link {
 /** Gives null for a link that is not about the store: a URL, a repository file, a folder, the index itself. */
 export type Resolver = (link: Link, holder: string) => StoreLink | null;
 
-type Named = Pick<Note, 'file' | 'name'>;
+export type Named = Pick<Note, 'file' | 'name'>;
 
 const ELSEWHERE = /^(?:[a-z][a-z\d+.-]*:|[/\\]|~[/\\]|\$)/i;
 const AFTER_UNSPACED_TEXT = new RegExp(String.raw`(?<=[${UNSPACED_SCRIPTS}\p{sc=Hangul}])[\w./-]+\.md$`, 'u');

@@ -1,9 +1,9 @@
-import { addTo } from '../collections.js';
+import { addTo, lazily, memoise } from '../collections.js';
 import { INDEX_MAX_BYTES } from '../limits.js';
 import { documentOf } from './document.js';
 import { predictIndex } from './generated-index.js';
 import { type Listing, type Pointer, readListing } from './listing.js';
-import { type Load, loadIndex } from './load.js';
+import { type Load, loadIndex, loadOf } from './load.js';
 import type { Note } from './note.js';
 import { INDEX_FILE, isArchive } from './paths.js';
 import { createResolver, type Resolver, type StoreLink } from './resolver.js';
@@ -47,27 +47,20 @@ export interface Store extends StoreFiles {
   readonly resolve: Resolver;
 }
 
-/** With the store as it was before, only what has changed is worked out again. */
+/** With the store as it was before, only what has changed is worked out again. Links wait until they are asked for. */
 export function buildStore(files: StoreFiles, earlier?: Store): Store {
+  const { owner, index, notes, skipped, ignoreCase } = files;
   const known = earlier && hasSameNames(files, earlier) ? earlier : undefined;
-  const resolve = known?.resolve ?? createResolver(files.notes.values(), files.ignoreCase);
-  const links = new Map<string, readonly StoreLink[]>();
-  const backlinks = new Map<string, StoreLink[]>();
+  const resolve = known?.resolve ?? createResolver(notes.values(), ignoreCase);
   const listings = new Map<string, Listing>();
   for (const note of everyFile(files)) {
-    const { file } = note;
-    const isKnown = known !== undefined && fileAt(known, file) === note;
-    const resolved = (isKnown && known.links.get(file)) || resolveAll(note, resolve);
-    const listing = isKnown ? known.listings.get(file) : listingOf(note, resolved, resolve);
-    links.set(file, resolved);
-    if (listing) listings.set(file, listing);
-    if (note !== files.index)
-      for (const link of resolved) if (link.file && link.file !== file) addTo(backlinks, link.file, link);
+    const isKnown = known !== undefined && fileAt(known, note.file) === note;
+    const listing = isKnown ? known.listings.get(note.file) : listingOf(note, resolve);
+    if (listing) listings.set(note.file, listing);
   }
-  const { owner, index, notes, skipped, ignoreCase } = files;
-  const { indexState, load } =
-    index && earlier?.index === index && earlier.owner === owner ? earlier : loadingOf(files);
+  const { indexState, load } = loadingOf(files);
   const { reach, pointersTo } = traceReach(files, listings, load);
+  const web = lazily(traceLinks.bind(null, index, notes, resolve));
   return {
     owner,
     index,
@@ -77,37 +70,59 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
     indexState,
     load,
     listings,
-    links,
-    backlinks,
     resolve,
     reach,
     pointersTo,
+    get links() {
+      return web().links;
+    },
+    get backlinks() {
+      return web().backlinks;
+    },
   };
+}
+
+function traceLinks(index: Note | null, notes: Store['notes'], resolve: Resolver): Pick<Store, 'links' | 'backlinks'> {
+  const linksIn = linksUnder(resolve);
+  const links = new Map(index ? [[INDEX_FILE, linksIn(index)]] : []);
+  const backlinks = new Map<string, StoreLink[]>();
+  for (const note of notes.values()) {
+    const held = linksIn(note);
+    links.set(note.file, held);
+    for (const link of held) if (link.file && link.file !== note.file) addTo(backlinks, link.file, link);
+  }
+  return { links, backlinks };
 }
 
 /** Where a link leads depends on nothing else. */
 function hasSameNames(files: StoreFiles, earlier: StoreFiles): boolean {
   if (files.notes.size !== earlier.notes.size || files.ignoreCase !== earlier.ignoreCase) return false;
-  for (const { file, name } of files.notes.values()) if (earlier.notes.get(file)?.name !== name) return false;
+  for (const note of files.notes.values()) {
+    const was = earlier.notes.get(note.file);
+    if (was !== note && was?.name !== note.name) return false;
+  }
   return true;
 }
 
 const NO_LINKS: readonly StoreLink[] = [];
 
-function resolveAll({ file, links }: Note, resolve: Resolver): readonly StoreLink[] {
-  return links.length === 0
-    ? NO_LINKS
-    : links
-        .map((link) => resolve(link, file))
-        .filter((link) => link !== null)
-        .slice();
-}
+const linksUnder = memoise((resolve: Resolver) =>
+  memoise(({ file, links }: Note): readonly StoreLink[] =>
+    links.length === 0
+      ? NO_LINKS
+      : links
+          .map((link) => resolve(link, file))
+          .filter((link) => link !== null)
+          .slice(),
+  ),
+);
 
-function listingOf(note: Note, links: readonly StoreLink[], resolve: Resolver): Listing | undefined {
-  if (note.file === INDEX_FILE) return readListing(note.file, documentOf(note.source), links);
-  if (!isHub(note, resolve)) return undefined;
-  const inBody = links.filter((link) => link.start >= (note.header?.end ?? 0));
-  return readListing(note.file, documentOf(note.source), inBody);
+function listingOf(note: Note, resolve: Resolver): Listing | undefined {
+  const isIndex = note.file === INDEX_FILE;
+  if (!isIndex && !isHub(note, resolve)) return undefined;
+  const links = linksUnder(resolve)(note);
+  const listed = isIndex ? links : links.filter((link) => link.start >= (note.header?.end ?? 0));
+  return readListing(note.file, documentOf(note.source), listed);
 }
 
 /** Computes once for as long as the store's notes keep their files and names, through any other change. */
@@ -150,7 +165,7 @@ function loadingOf({ index, notes, owner }: StoreFiles): { indexState: IndexStat
     return { indexState: predicted ? 'generated' : 'absent', load: loadIndex(predicted, isSession) };
   }
   if (index.bytes > INDEX_MAX_BYTES) return { indexState: 'too-large', load: loadIndex('', isSession) };
-  return { indexState: index.problem ? 'unreadable' : 'present', load: loadIndex(index.source.text, isSession) };
+  return { indexState: index.problem ? 'unreadable' : 'present', load: loadOf(index.source, isSession) };
 }
 
 function traceReach(

@@ -3,7 +3,7 @@ import type { Link } from '../memory/links.js';
 import type { Note } from '../memory/note.js';
 import { baseName, isMarkdown, kebabCase, relativeFrom, stemOf, withoutExtension } from '../memory/paths.js';
 import { readDefinitions } from '../memory/references.js';
-import type { Resolver, StoreLink } from '../memory/resolver.js';
+import type { Named, Resolver, StoreLink } from '../memory/resolver.js';
 import type { Store } from '../memory/store.js';
 import { sliceOf } from '../text/lines.js';
 import type { Splice } from '../text/splice.js';
@@ -12,7 +12,7 @@ import { linkTarget, repoint } from './link-edits.js';
 export interface Renaming {
   readonly store: Store;
   readonly note: Note;
-  readonly renamed: Note;
+  readonly renamed: Named;
   /** As links will resolve afterwards. */
   readonly resolve: Resolver;
 }
@@ -46,7 +46,7 @@ export function followRename(renaming: Renaming, holder: Note): Splice[] {
 }
 
 /** The target as it could be written, the link's own way first. */
-function candidates({ kind, target }: StoreLink, was: Note, to: Note, place: string): string[] {
+function candidates({ kind, target }: StoreLink, was: Named, to: Named, place: string): string[] {
   if (kind === 'wiki') {
     const bare = withoutExtension(target);
     const byName = bare === was.name && to.name ? [to.name] : [];
@@ -66,7 +66,7 @@ function candidates({ kind, target }: StoreLink, was: Note, to: Note, place: str
 }
 
 /** A label that only repeats the file's name follows it. */
-function newLabel({ source }: Note, link: StoreLink, was: Note, to: Note): Splice[] {
+function newLabel({ source }: Note, link: StoreLink, was: Named, to: Named): Splice[] {
   const label = link.kind === 'markdown' ? link.label?.replace(/^`(.*)`$/, '$1') : undefined;
   const insert = label === was.file ? to.file : label === baseName(was.file) ? baseName(to.file) : null;
   const start = source.text.indexOf(label ?? '', link.start);

@@ -3,7 +3,7 @@ import { documentOf } from '../memory/document.js';
 import type { Entry, Listing, Pointer } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
 import { relativeFrom, stemOf, withoutExtension } from '../memory/paths.js';
-import type { Resolver, StoreLink } from '../memory/resolver.js';
+import type { Named, Resolver, StoreLink } from '../memory/resolver.js';
 import { fileAt, type Store } from '../memory/store.js';
 import { sliceOf } from '../text/lines.js';
 import { removeLines, type Splice } from '../text/splice.js';
@@ -40,7 +40,7 @@ export function markdownLink(title: string, holder: string, file: string): strin
 }
 
 /** Points a link at another note, in the form that the link already has. `holder` is where it will stand. */
-export function repoint(link: StoreLink, to: Note, resolve: Resolver, holder = link.holder): Splice {
+export function repoint(link: StoreLink, to: Named, resolve: Resolver, holder = link.holder): Splice {
   const candidates = {
     markdown: [linkTarget(holder, to.file)],
     reference: [],

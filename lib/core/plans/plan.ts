@@ -122,7 +122,9 @@ export function projectStore(store: Store, changes: readonly Change[]): Store {
     else if (note) notes.set(path, note);
     else notes.delete(path);
   }
-  return buildStore({ ...store, index, notes: new Map([...notes].sort(([a], [b]) => compareText(a, b))) }, store);
+  const { owner, skipped, ignoreCase } = store;
+  const inOrder = new Map([...notes].sort(([a], [b]) => compareText(a, b)));
+  return buildStore({ owner, index, notes: inOrder, skipped, ignoreCase }, store);
 }
 
 export function summarise({

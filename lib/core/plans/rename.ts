@@ -11,7 +11,7 @@ import {
   stemOf,
   withoutTypePrefix,
 } from '../memory/paths.js';
-import { createResolver } from '../memory/resolver.js';
+import { createResolver, type Named } from '../memory/resolver.js';
 import { everyFile, type Store } from '../memory/store.js';
 import { bytesOf, encode } from '../text/source.js';
 import { applySplices } from '../text/splice.js';
@@ -28,8 +28,11 @@ export function planRename(store: Store, request: Requests['rename']): Plan {
   chosenNotes(store, [request.file]);
   const note = editable(store, request.file);
   const file = newPath(store, note, request.to ?? '');
-  const renamed = { ...note, file, name: newName(note, file) };
-  const resolve = createResolver(new Map(store.notes).set(note.file, renamed).values(), store.ignoreCase);
+  const renamed = { file, name: newName(note, file) };
+  const resolve = createResolver(
+    new Map<string, Named>(store.notes).set(note.file, renamed).values(),
+    store.ignoreCase,
+  );
   const renaming = { store, note, renamed, resolve };
 
   const edits = new Edits(store);

@@ -3,7 +3,7 @@ import { fieldsNamed } from '../memory/header.js';
 import { quoteValue, writeValue } from '../memory/header-value.js';
 import type { Note } from '../memory/note.js';
 import { stemOf } from '../memory/paths.js';
-import { createResolver } from '../memory/resolver.js';
+import { createResolver, type Named } from '../memory/resolver.js';
 import type { Store } from '../memory/store.js';
 import { splitLines } from '../text/lines.js';
 import { BOM } from '../text/source.js';
@@ -22,8 +22,11 @@ export function planSetField(store: Store, request: Requests['set-field']): Plan
 
   if (key === 'name') {
     // Wikilinks that went by the old name must not break.
-    const renamed = { ...note, name: value };
-    const resolve = createResolver(new Map(store.notes).set(note.file, renamed).values(), store.ignoreCase);
+    const renamed = { file: note.file, name: value };
+    const resolve = createResolver(
+      new Map<string, Named>(store.notes).set(note.file, renamed).values(),
+      store.ignoreCase,
+    );
     for (const link of editableLinksTo(store, note.file)) {
       const inOwnHeader = link.holder === note.file && link.start < (note.header?.end ?? 0);
       if (inOwnHeader || resolve(link, link.holder)?.file === note.file) continue;

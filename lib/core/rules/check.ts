@@ -9,7 +9,7 @@ import { danglingPointer } from './dangling-pointer.js';
 import { duplicateName } from './duplicate-name.js';
 import { emptyHeading } from './empty-heading.js';
 import { emptyNote } from './empty-note.js';
-import { type Finding, worstFirst } from './finding.js';
+import { type Finding, SEVERITIES, type Tally } from './finding.js';
 import { folderGone } from './folder-gone.js';
 import { fragileHeader } from './fragile-header.js';
 import { hookCutOff } from './hook-cut-off.js';
@@ -85,6 +85,7 @@ export const RULES: readonly Rule[] = [
 ];
 
 const MAX_MESSAGE = 400;
+const ALARMS = ['error', 'warning'] as const;
 
 /** A conflict copy or a generated file is no memory, and an alarm about its form could never be cleared. */
 function isReported(rule: Rule, { file, target }: Report): boolean {
@@ -99,14 +100,39 @@ const settledFindings = memoise((_: Store) => new Map<Rule, Finding[]>());
 
 /** Worst first, with secrets masked. Without `advice`, rules that give nothing worse are not run. */
 export function checkStore(store: Store, surroundings: Surroundings, advice: boolean): Finding[] {
+  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').map((rule) =>
+    keptFindingsOf(rule, store, surroundings),
+  );
+  return (advice ? SEVERITIES : ALARMS).flatMap((severity) =>
+    findings.flatMap((found) => found.filter((finding) => finding.severity === severity)),
+  );
+}
+
+/** The worst that `checkStore` would find, from only the rules that could still make it worse. */
+export function markStore(
+  store: Store,
+  surroundings: Surroundings,
+  counts: (finding: Finding) => boolean,
+): Tally['severity'] {
+  let mark: Tally['severity'] = null;
+  for (const most of ALARMS) {
+    for (const rule of RULES) {
+      if (mark === most) return mark;
+      if (rule.severity !== most) continue;
+      const found = keptFindingsOf(rule, store, surroundings);
+      mark = ALARMS.find((alarm) => found.some((each) => each.severity === alarm && counts(each))) ?? mark;
+    }
+    if (mark) return mark;
+  }
+  return mark;
+}
+
+function keptFindingsOf(rule: Rule, store: Store, surroundings: Surroundings): Finding[] {
   const settled = settledFindings(store);
-  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').flatMap((rule) => {
-    const found = settled.get(rule) ?? findingsOf(rule, store, surroundings);
-    // A rule that does not take the surroundings gives the same for as long as the store is the same.
-    if (rule.check.length === 1) settled.set(rule, found);
-    return found;
-  });
-  return findings.filter((finding) => advice || finding.severity !== 'advice').sort(worstFirst);
+  const found = settled.get(rule) ?? findingsOf(rule, store, surroundings);
+  // A rule that does not take the surroundings gives the same for as long as the store is the same.
+  if (rule.check.length === 1) settled.set(rule, found);
+  return found;
 }
 
 function findingsOf(rule: Rule, store: Store, surroundings: Surroundings): Finding[] {

@@ -1,6 +1,6 @@
 import { memoise } from '../collections.js';
-import { parseDocument } from '../memory/document.js';
-import { loadIndex, type Meter } from '../memory/load.js';
+import { documentOf } from '../memory/document.js';
+import { loadOf, type Meter } from '../memory/load.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import { createResolver } from '../memory/resolver.js';
 import type { StoreFiles } from '../memory/store.js';
@@ -17,12 +17,12 @@ export interface Glance extends Pick<StoreFiles, 'owner' | 'ignoreCase'> {
  * the store's mark worse. A wikilink proves nothing, since it may go by a name in a note's header.
  */
 export const meterIfBroken = memoise(({ owner, ignoreCase, index, files }: Glance): Meter | null => {
-  const { meter } = loadIndex(index.text, owner === 'session');
+  const { meter } = loadOf(index, owner === 'session');
   if (meter.truncated) return meter;
   const resolve = createResolver(
     files.map((file) => ({ file, name: null })),
     ignoreCase,
   );
-  const { links } = parseDocument(index.text);
+  const { links } = documentOf(index);
   return links.some((link) => link.kind !== 'wiki' && resolve(link, INDEX_FILE)?.file === null) ? meter : null;
 });

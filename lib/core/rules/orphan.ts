@@ -16,8 +16,9 @@ export const orphan: Rule = {
     const meantBy = new Map<string | null, Pointer>();
     const dead = reachedListings(store).flatMap(({ pointers }) => pointers.filter((pointer) => !pointer.file));
     for (const pointer of dead) meantBy.set(nearMatch(store, pointer.wanted, pointer.holder), pointer);
-    for (const { file, description } of store.notes.values()) {
-      if (store.reach.get(file) !== 'orphan') continue;
+    for (const note of store.notes.values()) {
+      if (store.reach.get(note.file) !== 'orphan') continue;
+      const { file, description } = note;
       // A renamed note already has its line; a second one would list it twice.
       const stray = meantBy.get(file);
       const fixes = [

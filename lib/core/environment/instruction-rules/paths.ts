@@ -1,5 +1,5 @@
 import type { Instruction, ScopedRule } from '../../loading/chain.js';
-import { globFault, globsOf, MAX_EXPANSIONS, pathsField, patternsOf, scopeMatcher } from '../../loading/rule-scope.js';
+import { globFault, globsOf, MAX_EXPANSIONS, pathsField, patternsOf } from '../../loading/rule-scope.js';
 import { UNSEARCHED_FOLDERS } from '../../rules/stale-path.js';
 import { formatNumber, shorten } from '../../text/words.js';
 import type { EnvironmentReport, EnvironmentRule } from '../finding.js';
@@ -85,7 +85,7 @@ const matchesNothing: Rule = {
   title: 'Globs that match no file',
   why: 'No file of the project matches today. The code may have moved, or may not be written yet.',
   remedy: 'Point the glob at where the files are now, or remove it.',
-  *check({ scoped, home, filesBelow }) {
+  *check({ scoped, home, filesBelow, scopeMatcher }) {
     // A user's rule is for other projects as well.
     for (const rule of scoped.filter((rule) => reportScope(rule) === 'project')) {
       const files = filesBelow(rule.base);
