@@ -73,8 +73,8 @@ export class LiveFeed {
     for (const location of survey.stores) {
       const { id, realDir } = location;
       const shown = interests.filter(({ store }) => store === id);
-      const onChange = (folders: readonly string[]): void => {
-        for (const folder of folders) watcher?.distrust(folder);
+      const onChange = (unheard: readonly string[]): void => {
+        for (const folder of unheard) watcher?.distrust(folder);
         this.#stores.add(id);
       };
       const look: Subject['look'] = (sighting) => sighting.store(realDir, host.sandbox);

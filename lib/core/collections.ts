@@ -14,8 +14,11 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 export function memoise<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
   return (key) => {
-    if (!cache.has(key)) cache.set(key, compute(key));
-    return cache.get(key) as V;
+    const known = cache.get(key);
+    if (known !== undefined || cache.has(key)) return known as V;
+    const value = compute(key);
+    cache.set(key, value);
+    return value;
   };
 }
 
@@ -29,6 +32,24 @@ export function lazily<V extends object>(compute: () => V): () => V {
   let value: V | undefined;
   return () => {
     value ??= compute();
+    return value;
+  };
+}
+
+/** As `flat`, which is several times slower on long lists. */
+export function joined<V>(lists: Iterable<readonly V[]>): V[] {
+  const all: V[] = [];
+  for (const list of lists) for (const value of list) all.push(value);
+  return all;
+}
+
+/** As `memoise`, for a big table that is quick to make again. It is let go at the next full collection. */
+export function memoiseBriefly<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
+  const cache = new WeakMap<K, WeakRef<V>>();
+  return (key) => {
+    const known = cache.get(key)?.deref();
+    const value = known ?? compute(key);
+    if (!known) cache.set(key, new WeakRef(value));
     return value;
   };
 }

@@ -184,7 +184,8 @@ function distinct(candidates: readonly StoreLocation[]): StoreLocation[] {
     const folders = sharing.flatMap((store) => [...(store.path ? [store.path] : []), ...store.otherFolders]);
     const otherFolders = [...new Set(folders)].filter((folder) => folder !== main.path);
     const { memoryOn, use } = [main, ...sharing].find((store) => store.memoryOn) ?? main;
-    const transcripts = [...new Set(sharing.flatMap((store) => store.transcripts))];
+    const transcripts =
+      sharing.length > 1 ? [...new Set(sharing.flatMap((store) => store.transcripts))] : main.transcripts;
     return { ...main, id, otherFolders, transcripts, memoryOn, use };
   });
 }

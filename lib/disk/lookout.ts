@@ -9,8 +9,8 @@ export interface Subject {
   /** The least time between two looks, for what changes all day. */
   readonly restMs?: number;
   look(sighting: Sighting): void;
-  /** Given its folders, since no watch on them may have told of the change. */
-  onChange(folders: readonly string[]): void;
+  /** Given its folders if no watch on them has told of the change. */
+  onChange(unheard: readonly string[]): void;
 }
 
 interface Post {
@@ -126,6 +126,7 @@ export class Lookout {
     const hasNewFolder = folders.some((folder) => !post.folders.has(folder));
     const isWatched = folders.map((folder) => this.#watcher.of(folder)).every((stamp) => stamp !== null);
     const isSilent = post.watch === 'silent' || (hasChanged && !post.isStirred && !isFirst);
+    const unheard = post.isStirred && post.watch === 'sound' && isWatched ? [] : folders;
     Object.assign(post, {
       digest,
       folders: sighting.folders,
@@ -137,6 +138,6 @@ export class Lookout {
       watch: isWatched ? (isSilent ? 'silent' : 'sound') : 'failed',
     } satisfies Partial<Post>);
     this.#mayHaveSpareWatches ||= hasChanged;
-    if (hasChanged) post.subject.onChange(folders);
+    if (hasChanged) post.subject.onChange(unheard);
   }
 }

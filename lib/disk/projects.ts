@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { addTo, groupBy } from '../core/collections.js';
+import { addTo, joined } from '../core/collections.js';
 import { isSlug, selfAndAncestors, slugOf } from '../core/loading/slug.js';
 import { isFolder } from './files.js';
 import { checkoutOf, projectRootOf } from './git.js';
@@ -40,7 +40,8 @@ export function placeAt(cwd: string): Place {
 }
 
 interface Claim {
-  readonly transcript: Transcript;
+  readonly transcripts: readonly Transcript[];
+  readonly cwd: string | null;
   readonly path: string | null;
 }
 
@@ -56,13 +57,9 @@ export function matchProjects(
   const stores = new Set(storeSlugs);
   const placeOf = new Map(places.map((place) => [place.cwd, place]));
   const claims = new Map<string, Claim[]>();
-  // Hundreds of transcripts can say the same of where they belong.
-  const alike = groupBy(transcripts, ({ slug, cwd, branch }) => `${slug}\0${cwd}\0${(branch ?? 'HEAD') !== 'HEAD'}`);
-  for (const group of alike.values()) {
-    const [{ slug, cwd, branch }] = group as [Transcript];
-    const claim = (store: string, path: string | null): void => {
-      for (const transcript of group) addTo(claims, store, { transcript, path });
-    };
+  for (const run of runsOfAlike(transcripts)) {
+    const [{ slug, cwd }] = run;
+    const claim = (store: string, path: string | null): void => addTo(claims, store, { transcripts: run, cwd, path });
     const place = placeOf.get(cwd ?? '');
     const candidates = place ? [place.root, ...selfAndAncestors(place.cwd)] : [];
     if (stores.has(slug)) {
@@ -70,7 +67,7 @@ export function matchProjects(
       claim(slug, candidates.find((path) => slugOf(path) === slug) ?? named ?? null);
     }
     // With the folder gone, only a branch name shows that the session ran inside a repository further up.
-    const wasInRepository = !place?.exists && !stores.has(slug) && (branch ?? 'HEAD') !== 'HEAD';
+    const wasInRepository = !place?.exists && !stores.has(slug) && isOnBranch(run[0]);
     const root = wasInRepository
       ? candidates.find((path) => stores.has(slugOf(path)) && mayBeRepository(path))
       : candidates.slice(0, 1).find((path) => stores.has(slugOf(path)));
@@ -79,21 +76,41 @@ export function matchProjects(
   return new Map(storeSlugs.map((slug) => [slug, projectFrom(claims.get(slug) ?? [])]));
 }
 
+/** The transcripts of one folder nearly all say the same of where they belong. */
+function runsOfAlike(transcripts: readonly Transcript[]): [Transcript, ...Transcript[]][] {
+  const runs: [Transcript, ...Transcript[]][] = [];
+  for (const next of transcripts) {
+    const run = runs.at(-1);
+    const isAlike = run?.[0].slug === next.slug && run[0].cwd === next.cwd && isOnBranch(run[0]) === isOnBranch(next);
+    if (isAlike) run.push(next);
+    else runs.push([next]);
+  }
+  return runs;
+}
+
+function isOnBranch({ branch }: Transcript): boolean {
+  return branch !== null && branch !== 'HEAD';
+}
+
 /** A home has a store of its own, and is not the repository of every deleted project under it. */
 function mayBeRepository(path: string): boolean {
   return !isAbsolute(path) || !isFolder(path) || checkoutOf(path) === path;
 }
 
 function projectFrom(claims: readonly Claim[]): Project {
-  const newest = claims.filter((claim) => claim.path).sort((a, b) => b.transcript.mtimeMs - a.transcript.mtimeMs)[0];
-  const path = newest?.path ?? null;
-  const folders = path
-    ? claims.flatMap(({ transcript }) => (transcript.cwd && transcript.cwd !== path ? [transcript.cwd] : []))
-    : [];
+  let path: string | null = null;
+  let provenAt: number | null = null;
+  for (const claim of claims)
+    for (const { mtimeMs } of claim.path ? claim.transcripts : []) {
+      if (provenAt !== null && mtimeMs <= provenAt) continue;
+      path = claim.path;
+      provenAt = mtimeMs;
+    }
+  const folders = path ? claims.flatMap(({ cwd }) => (cwd && cwd !== path ? cwd : [])) : [];
   return {
     path,
     otherFolders: [...new Set(folders)].sort(),
-    transcripts: claims.map((claim) => claim.transcript),
-    provenAt: newest?.transcript.mtimeMs ?? null,
+    transcripts: joined(claims.map(({ transcripts }) => transcripts)),
+    provenAt,
   };
 }

@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync, type Stats, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
@@ -14,6 +14,11 @@ import { NO_STAMPS, type Stamps } from './watcher.js';
 
 /** The stamp of each folder, from just before it was listed. */
 type Seen = ReadonlyMap<string, string | null>;
+
+interface Listed {
+  readonly seen: Seen;
+  readonly walk: Walk;
+}
 
 interface Parsed {
   readonly size: number;
@@ -35,7 +40,7 @@ export class StoreReader {
   #last: { skipped: string; store: Store } | undefined;
   /** Empty where a change could leave every stamp as it is. */
   #seen: Seen = new Map();
-  #glanced: { seen: Seen; walk: Walk; glance: Glance | null } | undefined;
+  #glanced: (Listed & { glance: Glance | null }) | undefined;
 
   constructor(dir: string, owner: StoreFiles['owner'], sandbox: string | null, stamps: Stamps = NO_STAMPS) {
     this.#dir = dir;
@@ -53,11 +58,12 @@ export class StoreReader {
     return this.#readFrom(() => this.#walk());
   }
 
-  #readFrom(list: () => { seen: Seen; walk: Walk }): Store {
+  /** With `touched`, no other file that is known is looked at. */
+  #readFrom(list: () => Listed, touched?: ReadonlySet<string>): Store {
     try {
       this.#seen = new Map();
       this.#glanced = undefined;
-      return this.#read(list());
+      return this.#read(list(), touched);
     } catch (error) {
       this.#last = undefined;
       const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
@@ -84,11 +90,22 @@ export class StoreReader {
     }
   }
 
-  /** Takes the watcher's word that nothing has changed. */
+  /** Takes the watcher's word for what has changed. */
   readIfChanged(): Store {
     if (this.#last && this.#isQuiet(this.#seen)) return this.#last.store;
     const glanced = this.#glanced;
-    return glanced?.glance && this.#isQuiet(glanced.seen) ? this.#readFrom(() => glanced) : this.read();
+    if (glanced?.glance && this.#isQuiet(glanced.seen)) return this.#readFrom(() => glanced);
+    return this.#readFrom(() => this.#walk(), this.#touched());
+  }
+
+  #touched(): Set<string> | undefined {
+    const files = new Set<string>();
+    for (const [folder, stamp] of this.#seen) {
+      const names = stamp === null ? null : this.#stamps.touchedSince(folder, stamp);
+      if (!names) return undefined;
+      for (const name of names) files.add(relative(this.#dir, join(folder, name)));
+    }
+    return this.#seen.size > 0 ? files : undefined;
   }
 
   /** Opens the index alone. Null where it takes a full reading to say what the store holds. */
@@ -121,12 +138,12 @@ export class StoreReader {
     return seen.size > 0 && [...seen].every(([folder, stamp]) => stamp !== null && this.#stamps.of(folder) === stamp);
   }
 
-  #walk(): { seen: Seen; walk: Walk } {
+  #walk(): Listed {
     const seen = new Map<string, string | null>();
     return { seen, walk: walkStore(this.#dir, this.#sandbox, (folder) => seen.set(folder, this.#stamps.of(folder))) };
   }
 
-  #read({ seen, walk }: { seen: Seen; walk: Walk }): Store {
+  #read({ seen, walk }: Listed, touched: ReadonlySet<string> | undefined): Store {
     const skipped: Skipped[] = [...walk.skipped];
     const previous = this.#parsed;
     const parsed = new Map<string, Parsed>();
@@ -134,7 +151,7 @@ export class StoreReader {
     let changed = false;
     for (const entry of walk.found) {
       const known = previous.get(entry.file);
-      const now = this.#parse(entry, known);
+      const now = known && touched?.has(entry.file) === false ? known : this.#parse(entry, known);
       if (!(now instanceof Error)) parsed.set(entry.file, now);
       else if (codeOf(now) === 'ENOENT') continue;
       else if (entry.file === INDEX_FILE) failure = causeOf(now);

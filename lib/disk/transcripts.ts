@@ -1,4 +1,5 @@
 import { join, sep } from 'node:path';
+import { joined } from '../core/collections.js';
 import { titleOf } from '../core/environment/transcript-digest.js';
 import { parseRecord, textOrNull } from '../core/json.js';
 import { entriesOf, statOrNull } from './files.js';
@@ -33,7 +34,7 @@ export function transcriptLister(
         stamp && old?.stamp === stamp ? old : { stamp, transcripts: listIn(folder, slug, old?.transcripts ?? []) },
       );
     }
-    return [...known.values()].flatMap(({ transcripts }) => transcripts);
+    return joined([...known.values()].map(({ transcripts }) => transcripts));
   };
 }
 

@@ -1,4 +1,4 @@
-import { addTo } from '../collections.js';
+import { addTo, memoiseBriefly } from '../collections.js';
 import { wordsOf } from '../text/words.js';
 import { stemOf, withoutTypePrefix } from './paths.js';
 import { memoiseByNames, type Store } from './store.js';
@@ -25,7 +25,7 @@ function keysOf({ words, letters }: Spelling): string[] {
   return [...words, `^${letters.slice(0, 3)}`, `${letters.slice(-3)}$`];
 }
 
-const spellingsByKey = memoiseByNames((store: Store): Map<string, Spelling[]> => {
+const spellingsByKey = memoiseBriefly((store: Store): Map<string, Spelling[]> => {
   const table = new Map<string, Spelling[]>();
   for (const { file, name } of store.notes.values()) {
     const stem = stemOf(file);

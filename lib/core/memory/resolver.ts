@@ -1,4 +1,4 @@
-import { groupBy, memoise } from '../collections.js';
+import { groupBy, memoiseBriefly } from '../collections.js';
 import { UNSPACED, UNSPACED_SCRIPTS } from '../text/words.js';
 import type { Link } from './links.js';
 import type { Note } from './note.js';
@@ -32,38 +32,25 @@ const AFTER_UNSPACED_TEXT = new RegExp(String.raw`(?<=[${UNSPACED_SCRIPTS}\p{sc=
 
 const PLAIN_NAME = /^[\w-]+\.md$/;
 
-const looseNames = memoise(({ file, name }: Named) => {
-  const stem = stemOf(file).normalize('NFC');
-  const loose = looseName(stem);
-  const isPrefixed = withoutTypePrefix(stem) !== stem;
-  return {
-    stem: loose,
-    bareStem: isPrefixed ? looseName(withoutTypePrefix(stem)) : loose,
-    name: name === stem ? loose : name ? looseName(name) : null,
-  };
-});
-
 export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Resolver {
   const pathKey = (path: string): string => (ignoreCase ? path.toLowerCase() : path).normalize('NFC');
   const all = [...notes];
   const files = new Set(all.map(({ file }) => file));
   // Most links name their file exactly, so each looser table is made only when a link needs it.
   const table = (keyOf: (note: Named) => string | null): ((key: string) => string[] | undefined) => {
-    let groups: Map<string | null, Named[]> | undefined;
-    return (key) => {
-      groups ??= groupBy(all, keyOf);
-      return groups
+    const groups = memoiseBriefly((notes: Named[]) => groupBy(notes, keyOf));
+    return (key) =>
+      groups(all)
         .get(key)
         ?.slice(0, 2)
         .map(({ file }) => file);
-    };
   };
   let byPath: Map<string, string> | undefined;
   const byStem = table(({ file }) => stemOf(file).normalize('NFC'));
   const byName = table(({ name }) => name?.normalize('NFC') || null);
-  const byLooseStem = table((note) => looseNames(note).stem);
-  const byLooseName = table((note) => looseNames(note).name);
-  const byBareStem = table((note) => looseNames(note).bareStem);
+  const byLooseStem = table(({ file }) => looseName(stemOf(file)));
+  const byLooseName = table(({ name }) => (name ? looseName(name) : null));
+  const byBareStem = table(({ file }) => looseName(withoutTypePrefix(stemOf(file))));
 
   const atPath = (path: string | null): string | null => {
     if (path === null || files.has(path)) return path;

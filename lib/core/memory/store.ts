@@ -60,7 +60,7 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
   }
   const { indexState, load } = loadingOf(files);
   const { reach, pointersTo } = traceReach(files, listings, load);
-  const web = lazily(traceLinks.bind(null, index, notes, resolve));
+  const web = webOf(index, notes, resolve);
   return {
     owner,
     index,
@@ -74,23 +74,32 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
     reach,
     pointersTo,
     get links() {
-      return web().links;
+      return web.links();
     },
     get backlinks() {
-      return web().backlinks;
+      return web.backlinks();
     },
   };
 }
 
-function traceLinks(index: Note | null, notes: Store['notes'], resolve: Resolver): Pick<Store, 'links' | 'backlinks'> {
+interface Web {
+  links(): Store['links'];
+  backlinks(): Store['backlinks'];
+}
+
+function webOf(index: Note | null, notes: Store['notes'], resolve: Resolver): Web {
   const linksIn = linksUnder(resolve);
-  const links = new Map(index ? [[INDEX_FILE, linksIn(index)]] : []);
-  const backlinks = new Map<string, StoreLink[]>();
-  for (const note of notes.values()) {
-    const held = linksIn(note);
-    links.set(note.file, held);
-    for (const link of held) if (link.file && link.file !== note.file) addTo(backlinks, link.file, link);
-  }
+  const links = lazily(() => {
+    const byHolder = new Map(index ? [[INDEX_FILE, linksIn(index)]] : []);
+    for (const note of notes.values()) byHolder.set(note.file, linksIn(note));
+    return byHolder;
+  });
+  const backlinks = lazily(() => {
+    const byTarget = new Map<string, StoreLink[]>();
+    for (const note of notes.values())
+      for (const link of linksIn(note)) if (link.file && link.file !== note.file) addTo(byTarget, link.file, link);
+    return byTarget;
+  });
   return { links, backlinks };
 }
 

@@ -26,17 +26,22 @@ function brief(from: Note | undefined, text: string | null | undefined): string 
   return shorten(from && secretsIn(from.source).length === 0 ? text : maskSecrets(text), MAX_SUMMARY_TEXT);
 }
 
+type Wording = Pick<MemorySummary, 'title' | 'hook' | 'section'>;
+
 const kept = new WeakMap<Note, { pointer: Pointer | undefined; summary: MemorySummary }>();
 
 /** The same object for as long as it is true, so that what was made from it can be kept too. */
 function keptSummaryOf(store: Store, note: Note, pointer: Pointer | undefined): MemorySummary {
   const known = kept.get(note);
-  if (known && known.pointer === pointer) {
-    const { reach, isHub, inbound } = known.summary;
-    const isSame = reach === store.reach.get(note.file) && isHub === store.listings.has(note.file);
+  const wording = known && known.pointer === pointer ? known.summary : wordingOf(store, pointer);
+  if (known) {
+    const { title, hook, section, reach, isHub, inbound } = known.summary;
+    const isWordedAlike = title === wording.title && hook === wording.hook && section === wording.section;
+    const isSame = isWordedAlike && reach === store.reach.get(note.file) && isHub === store.listings.has(note.file);
+    known.pointer = pointer;
     if (isSame && inbound === inboundOf(store, note)) return known.summary;
   }
-  const summary = summaryOf(store, note, pointer);
+  const summary = summaryOf(store, note, wording);
   kept.set(note, { pointer, summary });
   return summary;
 }
@@ -46,22 +51,35 @@ function inboundOf(store: Store, { file }: Note): number {
   return backlinks.length < 2 ? backlinks.length : new Set(backlinks.map((link) => link.holder)).size;
 }
 
-function summaryOf(store: Store, note: Note, pointer: Pointer | undefined): MemorySummary {
+function wordingOf(store: Store, pointer: Pointer | undefined): Wording {
   const listing = pointer && store.listings.get(pointer.holder);
   const holder = pointer && fileAt(store, pointer.holder);
   const label = pointer?.label;
   return {
-    file: note.file,
-    name: brief(note, note.name),
-    description: brief(note, note.description),
-    type: brief(note, note.type),
-    reach: store.reach.get(note.file) ?? 'orphan',
     title: label?.includes('\\') ? brief(undefined, label.replace(/\\([^\w\s])/g, '$1')) : brief(holder, label),
     hook: brief(holder, listing && hookOf(listing, pointer)),
     section:
       pointer?.holder === INDEX_FILE
         ? brief(holder, pointer.section?.title ?? INDEX_FILE)
         : brief(undefined, pointer?.holder),
+  };
+}
+
+/** A slice keeps the whole of its text alive, and a summary can outlast many versions of the index. */
+function copyOf(text: string | null): string | null {
+  return text && ` ${text}`.slice(1);
+}
+
+function summaryOf(store: Store, note: Note, { title, hook, section }: Wording): MemorySummary {
+  return {
+    file: note.file,
+    name: brief(note, note.name),
+    description: brief(note, note.description),
+    type: brief(note, note.type),
+    reach: store.reach.get(note.file) ?? 'orphan',
+    title: copyOf(title),
+    hook: copyOf(hook),
+    section: copyOf(section),
     isHub: store.listings.has(note.file),
     bytes: note.bytes,
     inbound: inboundOf(store, note),

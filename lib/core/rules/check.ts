@@ -1,4 +1,4 @@
-import { memoise } from '../collections.js';
+import { joined, memoise } from '../collections.js';
 import { isByProduct } from '../memory/paths.js';
 import { maskSecrets } from '../memory/secrets.js';
 import type { Store } from '../memory/store.js';
@@ -103,9 +103,8 @@ export function checkStore(store: Store, surroundings: Surroundings, advice: boo
   const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').map((rule) =>
     keptFindingsOf(rule, store, surroundings),
   );
-  return (advice ? SEVERITIES : ALARMS).flatMap((severity) =>
-    findings.flatMap((found) => found.filter((finding) => finding.severity === severity)),
-  );
+  const all = joined(findings);
+  return joined((advice ? SEVERITIES : ALARMS).map((severity) => all.filter((each) => each.severity === severity)));
 }
 
 /** The worst that `checkStore` would find, from only the rules that could still make it worse. */

@@ -1,8 +1,10 @@
 import { INDEX_LIMIT } from '../limits.js';
 import type { Pointer } from '../memory/listing.js';
+import type { Note } from '../memory/note.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { canMove } from '../plans/move-up.js';
+import type { Spot } from '../plans/request.js';
 import { spotOfLink } from '../plans/spot.js';
 import { count, countMemories, formatNumber } from '../text/words.js';
 import type { Fix } from './finding.js';
@@ -36,22 +38,31 @@ export const pastCutoff: Rule = {
       const pointer = store.pointersTo
         .get(file)
         ?.find(({ holder, start }) => holder === INDEX_FILE && start >= store.load.start);
-      if (pointer) yield reports.get(pointer) ?? reportOn(store, pointer, file);
+      const note = store.notes.get(file);
+      if (pointer && note) yield keptReportOn(store, pointer, note);
     }
   },
 };
 
-/** A pointer lasts only as long as its index is unchanged. */
-const reports = new WeakMap<Pointer, Report>();
+const reports = new WeakMap<Note, { at: Spot; report: Report }>();
 
-function reportOn(store: Store, pointer: Pointer, file: string): Report {
+/** The same report for as long as an entry stays in its place, so that one new line does not cost thousands of rows. */
+function keptReportOn(store: Store, pointer: Pointer, note: Note): Report {
+  const at = spotOfLink(store, pointer);
+  if (!pointer.entry) return reportOn(store, pointer, at, note.file);
+  const known = reports.get(note);
+  if (known?.at.line === at.line && known.at.column === at.column && known.at.hash === at.hash) return known.report;
+  const report = reportOn(store, pointer, at, note.file);
+  reports.set(note, { at, report });
+  return report;
+}
+
+function reportOn(store: Store, pointer: Pointer, at: Spot, file: string): Report {
   const listing = store.listings.get(INDEX_FILE);
-  const move = fix('Move up', { kind: 'move-up', at: spotOfLink(store, pointer) });
+  const move = fix('Move up', { kind: 'move-up', at });
   // A sentence that mentions a note can be long, and one new line does the same job.
   const add = (): Fix => fix('Add pointer', { kind: 'add-pointers', items: [{ file }] });
   const fixes = pointer.entry ? [move] : listing && canMove(listing, pointer) ? [add(), move] : [add()];
   const message = `${file} is listed only below the cutoff.`;
-  const report = { file: INDEX_FILE, line: pointer.line, target: file, message, subject: '', fixes };
-  reports.set(pointer, report);
-  return report;
+  return { file: INDEX_FILE, line: pointer.line, target: file, message, subject: '', fixes };
 }
