@@ -1,13 +1,26 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
+import { check, markOf } from '../../dist/lib/actions/check.js';
 import { search } from '../../dist/lib/actions/search.js';
 import { briefStores } from '../../dist/lib/actions/store-list.js';
 import { describeStore, summarise } from '../../dist/lib/actions/stores.js';
 import { Workspace } from '../../dist/lib/actions/workspace.js';
+import { tallyOf } from '../../dist/lib/core/rules/finding.js';
+import { Watcher } from '../../dist/lib/disk/watcher.js';
 import { hostAt } from '../support/engine.mjs';
 import { FIXTURES, folder, note } from '../support/sandbox.mjs';
 
@@ -22,7 +35,9 @@ const INDEXES = [
   '- [A](alpha.md) — kiln\n- [[named]]\n',
   '- [D](deep/delta.md)\n- [X](gone.md)\n',
   `${'prose\n'.repeat(200)}- [B](beta.md)\n`,
+  `${'prose\n'.repeat(200)}## Late\n- [B](beta.md) — cools\n- [A](alpha.md) — fires\n`,
 ];
+const LINES = ['', '## Glazes', '- [G](gamma.md) — shines', '- [A again](alpha.md)', '```', '<!--', 'goes on'];
 
 const name = fc.constantFrom(...NAMES);
 const changes = fc.oneof(
@@ -34,6 +49,12 @@ const changes = fc.oneof(
   name.map((stem) => (dir) => appendFileSync(join(dir, `${stem}.md`), 'More on the kiln.\n')),
   name.map((stem) => (dir) => rmSync(join(dir, `${stem}.md`), { force: true })),
   fc.constantFrom(...INDEXES).map((text) => (dir) => writeFileSync(join(dir, 'MEMORY.md'), text)),
+  fc.constantFrom(...LINES).map((line) => (dir) => appendFileSync(join(dir, 'MEMORY.md'), `${line}\n`)),
+  fc.tuple(fc.constantFrom(...LINES), fc.constantFrom(0, -2, -3)).map(([line, at]) => (dir) => {
+    const index = join(dir, 'MEMORY.md');
+    const lines = existsSync(index) ? readFileSync(index, 'utf8').split('\n') : [];
+    writeFileSync(index, lines.toSpliced(at, 0, line).join('\n'));
+  }),
   fc.constant((dir) => rmSync(join(dir, 'MEMORY.md'), { force: true })),
   fc.constant((dir) => appendFileSync(join(dir, '..', '..', 'linked.md'), 'A kiln behind a link.\n')),
   fc.constant((dir) => {
@@ -57,6 +78,9 @@ test('after any run of outside changes, a workspace that watches and remembers a
   const law = async (steps) => {
     const home = folder({
       '.claude/projects/-shop/memory/deep/delta.md': note('delta'),
+      '.claude/projects/-shop/memory/alpha.md': note('alpha'),
+      '.claude/projects/-shop/memory/beta.md': note('beta'),
+      '.claude/projects/-shop/memory/MEMORY.md': INDEXES.at(-1),
       '.claude/projects/linked.md': note('linked'),
     });
     const kept = new Workspace(hostAt(home), { watch: true });
@@ -68,7 +92,7 @@ test('after any run of outside changes, a workspace that watches and remembers a
     }
     kept.watcher.close();
   };
-  await fc.assert(fc.asyncProperty(fc.array(changes, { minLength: 6, maxLength: 12 }), law), { seed: 3, numRuns: 15 });
+  await fc.assert(fc.asyncProperty(fc.array(changes, { minLength: 6, maxLength: 12 }), law), { seed: 3, numRuns: 30 });
 });
 
 test('a store that is marked from its index alone gets the mark that reading it all gives', async () => {
@@ -90,4 +114,50 @@ test('a store that is marked from its index alone gets the mark that reading it 
     } = summarise(await full.openById(brief.id));
     assert.deepEqual(brief, summary);
   }
+});
+
+test('a mark is the worst of the findings, whichever of them are dismissed', async () => {
+  const root = join(FIXTURES, 'forms');
+  const workspace = new Workspace(hostAt(folder(), { root, sandbox: root, readOnly: true }));
+  const options = { advice: false, paths: false };
+  const marks = new Set();
+  for (const opened of await workspace.openAll(workspace.survey())) {
+    const keys = check(opened, options).findings.map(({ key }) => key);
+    for (const hidden of [[], keys.slice(0, 1), keys.slice(0, -1), keys.slice(1), keys]) {
+      const dismissed = new Map([[opened.location.id, new Set(hidden)]]);
+      const seen = { ...opened, survey: { ...opened.survey, dismissed } };
+      assert.equal(markOf(seen), tallyOf(check(seen, options).findings).severity, opened.location.id);
+      marks.add(markOf(seen));
+    }
+  }
+  assert.deepEqual(marks, new Set(['error', 'warning', null]));
+});
+
+test('a watch names the changed files, unless it may have missed one', {
+  skip: process.platform !== 'linux',
+}, async () => {
+  const dir = folder({ 'a.md': 'a', 'b.md': 'b' });
+  let now = 0;
+  const watcher = new Watcher(() => now);
+  const touchedBy = async (change) => {
+    const stamp = watcher.of(dir);
+    change();
+    await sleep(20);
+    return watcher.touchedSince(dir, stamp);
+  };
+  const edit = () => appendFileSync(join(dir, 'a.md'), 'more');
+  assert.deepEqual(await touchedBy(() => {}), []);
+  assert.deepEqual(await touchedBy(edit), ['a.md']);
+  assert.deepEqual(await touchedBy(() => renameSync(join(dir, 'b.md'), join(dir, 'c.md'))), ['b.md', 'c.md']);
+
+  const unsure = {
+    'a change was found some other way': () => watcher.distrust(dir),
+    'a burst': () => Array.from({ length: 300 }, (_, i) => writeFileSync(join(dir, `${i}.md`), '')),
+    'a long silence': () => {
+      now += 60_000;
+    },
+  };
+  for (const [reason, cause] of Object.entries(unsure))
+    assert.equal(await touchedBy(() => [cause(), edit()]), null, reason);
+  watcher.close();
 });
