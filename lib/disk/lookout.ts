@@ -9,7 +9,7 @@ export interface Subject {
   /** The least time between two looks, for what changes all day. */
   readonly restMs?: number;
   look(sighting: Sighting): void;
-  /** Given its folders if no watch on them has told of the change. */
+  /** Given those of its folders in which no watch has told of a change. */
   onChange(unheard: readonly string[]): void;
 }
 
@@ -21,6 +21,8 @@ interface Post {
   time: number;
   costMs: number;
   isStirred: boolean;
+  /** The folders in which a watch has told of a change since the last look. */
+  heard: Set<string>;
   /** A watch could not be set, or has missed a change. */
   watch: 'sound' | 'failed' | 'silent';
 }
@@ -54,7 +56,14 @@ export class Lookout {
   keep(subjects: ReadonlyMap<string, Subject>): void {
     for (const key of this.#posts.keys()) if (!subjects.has(key)) this.#posts.delete(key);
     for (const [key, subject] of subjects) {
-      const fresh = { digest: null, folders: new Map(), time: Date.now(), costMs: 0, isStirred: false };
+      const fresh = {
+        digest: null,
+        folders: new Map(),
+        time: Date.now(),
+        costMs: 0,
+        isStirred: false,
+        heard: new Set<string>(),
+      };
       this.#posts.set(key, Object.assign(this.#posts.get(key) ?? { ...fresh, watch: 'sound' as const }, { subject }));
     }
     this.#mayHaveSpareWatches = true;
@@ -67,6 +76,7 @@ export class Lookout {
       if (!filters || (name !== null && name !== basename(folder) && !filters.some((matters) => matters(name))))
         continue;
       post.isStirred = true;
+      post.heard.add(folder);
       if (post.watch === 'silent') post.watch = 'sound';
       this.#wakeIn(Math.max(SETTLE_MS, this.#dueAt(post, 0) - Date.now()));
     }
@@ -126,7 +136,8 @@ export class Lookout {
     const hasNewFolder = folders.some((folder) => !post.folders.has(folder));
     const isWatched = folders.map((folder) => this.#watcher.of(folder)).every((stamp) => stamp !== null);
     const isSilent = post.watch === 'silent' || (hasChanged && !post.isStirred && !isFirst);
-    const unheard = post.isStirred && post.watch === 'sound' && isWatched ? [] : folders;
+    const unheard = folders.filter((folder) => !post.heard.has(folder));
+    post.heard.clear();
     Object.assign(post, {
       digest,
       folders: sighting.folders,

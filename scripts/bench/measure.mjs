@@ -27,16 +27,14 @@ export async function timed(step) {
   return performance.now() - start;
 }
 
-/** @param {number} runs @param {(run: number) => Promise<number>} measure */
-export async function median(runs, measure) {
-  const times = [];
-  for (let run = 0; run < runs; run++) times.push(await measure(run));
-  return times.sort((a, b) => a - b)[runs >> 1] ?? Number.NaN;
+/** @param {readonly number[]} times */
+export function median(times) {
+  return times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN;
 }
 
 /** @param {string} home */
-export function readEveryNote(home) {
-  execFileSync(process.execPath, ['-e', READ_EVERY_NOTE], { cwd: home, env: environment(home) });
+export function timeFloor(home) {
+  return timed(() => execFileSync(process.execPath, ['-e', READ_EVERY_NOTE], { cwd: home, env: environment(home) }));
 }
 
 /** @typedef {Awaited<ReturnType<typeof startServer>>} Server */

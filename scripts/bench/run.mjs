@@ -4,8 +4,9 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { duplicatesFound, median, readEveryNote, startServer, timed, timeEdit } from './measure.mjs';
-import { pageSteps } from './page.mjs';
+import { findBrowser, launchBrowser } from '../find-browser.mjs';
+import { duplicatesFound, median, startServer, timed, timeEdit, timeFloor } from './measure.mjs';
+import { timeClicks } from './page.mjs';
 
 const SIZES = ['usual', 'heavy', 'huge'];
 const RUNS = 7;
@@ -14,17 +15,33 @@ const MAKE_HOME = fileURLToPath(new URL('../../test/support/make-home.mjs', impo
 
 /** @param {string} home @returns {Promise<Record<string, string>>} */
 async function measure(home) {
-  readEveryNote(home);
-  const floor = await median(RUNS, () => timed(() => readEveryNote(home)));
-  /** @param {number} time */
-  const ratio = (time) => (Number.isNaN(time) ? 'not run' : `${(time / floor).toFixed(2)}× (${time.toFixed(0)} ms)`);
-  const cold = await median(RUNS, async () => {
+  /** @type {number[]} */ const floors = [];
+  /** @type {Record<string, string>} */ const rows = {};
+  /**
+   * A machine's speed drifts, so each run has a floor of its own just before it.
+   * @param {number} runs @param {(run: number) => Promise<Record<string, number>>} steps
+   */
+  async function record(runs, steps) {
+    const results = [];
+    for (let run = 0; run < runs; run++) {
+      floors.push(await timeFloor(home));
+      results.push(await steps(run));
+    }
+    const floor = median(floors.slice(-RUNS));
+    for (const name of Object.keys(results[0] ?? {})) {
+      const time = median(results.map((times) => times[name] ?? Number.NaN));
+      rows[name] = `${(time / floor).toFixed(2)}× (${time.toFixed(0)} ms)`;
+    }
+  }
+
+  await timeFloor(home);
+  await record(RUNS, async () => {
     const start = performance.now();
     const server = await startServer(home);
     await server.get('stores');
     const time = performance.now() - start;
     await server.stop();
-    return time;
+    return { 'Cold start to /api/stores': time };
   });
 
   const server = await startServer(home);
@@ -38,25 +55,25 @@ async function measure(home) {
     const open = () => timed(() => server.get(`stores/${big.id}`));
     /** @param {number} run */
     const search = (run) => timed(() => server.get(`search?q=${COMMON_WORDS[run]}`));
-    const steps = {
-      Floor: `${floor.toFixed(0)} ms`,
-      'Cold start to /api/stores': ratio(cold),
-      'Open the biggest store, first time': ratio(await open()),
-      'Open the biggest store': ratio(await median(RUNS, open)),
-      'First search': ratio(await search(0)),
-      'Warm search for a common word': ratio(await median(RUNS, search)),
-      'Edit a note, and refresh the store': ratio(
-        await median(RUNS, () => timeEdit(server, big.id, join(big.dir, note))),
-      ),
-      'Edit the index, and refresh the store': ratio(
-        await median(RUNS, () => timeEdit(server, big.id, join(big.dir, 'MEMORY.md'))),
-      ),
-    };
-    const { list, graph } = await pageSteps(home, server.url, { small: small.id, big: big.id }, RUNS);
+    /** @param {string} file */
+    const edit = (file) => timeEdit(server, big.id, join(big.dir, file));
+
+    await record(1, async () => ({ 'Open the biggest store, first time': await open() }));
+    await record(RUNS, async () => ({ 'Open the biggest store': await open() }));
+    await record(1, async () => ({ 'First search': await search(0) }));
+    await record(RUNS, async (run) => ({ 'Warm search for a common word': await search(run) }));
+    await record(RUNS, async () => ({ 'Edit a note, and refresh the store': await edit(note) }));
+    await record(RUNS, async () => ({ 'Edit the index, and refresh the store': await edit('MEMORY.md') }));
+    const browser = findBrowser() ? await launchBrowser(home) : null;
+    if (!browser) console.error('No browser was found, so the page is not timed.');
+    else
+      await record(RUNS, async () => {
+        const { list, graph } = await timeClicks(browser, server.url, { small: small.id, big: big.id });
+        return { 'Click to painted list': list, 'Graph painted and usable': graph };
+      }).finally(() => browser.close());
     return {
-      ...steps,
-      'Click to painted list': ratio(list),
-      'Graph painted and usable': ratio(graph),
+      Floor: `${median(floors).toFixed(0)} ms`,
+      ...rows,
       'Peak memory of the server': `${server.peakMemory().toFixed(0)} MB`,
       'Planted duplicates found': duplicatesFound(home),
     };
