@@ -170,3 +170,19 @@ test('a word that is held, short, a number, quoted with others or two slips away
     assert.deepEqual([total, corrections], [0, []], query);
   }
 });
+
+test('a short page has the same total and order as a page that holds everything', async () => {
+  const bodies = ['kiln', 'kiln glaze', 'glaze, kilns and kiln', 'kiln '.repeat(9), 'clay'];
+  const store = (shift) =>
+    Object.fromEntries(
+      Array.from({ length: 40 }, (_, i) => [
+        `${i % 7 === shift ? 'kiln' : 'n'}-${i}.md`,
+        note(`n${i}`, { description: i % 3 === shift ? 'On glaze' : 'Plain', body: bodies[(i + shift) % 5] }),
+      ]),
+    );
+  const find = searching(store(0), store(1), store(2));
+  for (const query of ['kiln', 'glaze', 'kiln glaze', 'glaze clay']) {
+    const [short, whole] = [await find(query, 0, 2), await find(query, 0, 500)];
+    assert.deepEqual([short.total, short.results], [whole.results.length, whole.results.slice(0, 2)], query);
+  }
+});

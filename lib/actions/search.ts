@@ -4,7 +4,7 @@ import { compareText } from '../core/collections.js';
 import { maskSecrets } from '../core/memory/secrets.js';
 import type { Store } from '../core/memory/store.js';
 import { parseQuery, type Query, storesCalled } from '../core/search/query.js';
-import { type Match, searcher, textsHolding } from '../core/search/search.js';
+import { type Bar, type Match, type Searcher, searcher, textsHolding } from '../core/search/search.js';
 import { snippetOf } from '../core/search/snippet.js';
 import { type Correction, mayBeTypo, nearWords } from '../core/search/typos.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
@@ -60,10 +60,10 @@ interface Ranking {
 }
 
 /** Keeps only the best as it goes: a common word matches every note, and holding them all swells the heap. */
-function rank(opened: readonly OpenStore[], find: (store: Store) => Match[], wanted: number): Ranking {
+function rank(opened: readonly OpenStore[], find: Searcher, wanted: number): Ranking {
   const matches: Ranking['matches'] = [];
   let total = 0;
-  let least = 0;
+  const bar: Bar = { least: 0, passedOver: 0 };
   const prune = (): void => {
     matches.sort(
       (a, b) =>
@@ -72,16 +72,16 @@ function rank(opened: readonly OpenStore[], find: (store: Store) => Match[], wan
         compareText(a.match.note.file, b.match.note.file),
     );
     matches.splice(wanted);
-    least = matches[wanted - 1]?.match.score ?? 0;
+    bar.least = matches[wanted - 1]?.match.score ?? 0;
   };
   for (const { store, location } of opened) {
-    for (const match of matchesIn(store, find)) {
+    for (const match of matchesIn(store, find, bar)) {
       total++;
-      if (match.score >= least && matches.push({ match, location }) > 4 * wanted) prune();
+      if (match.score >= bar.least && matches.push({ match, location }) > 4 * wanted) prune();
     }
   }
   prune();
-  return { matches, total };
+  return { matches, total: total + bar.passedOver };
 }
 
 /** For each word that nothing holds, the nearest in the notes that hold the others. None unless all are mended. */
@@ -110,9 +110,9 @@ async function correct(stores: readonly Store[], { terms, types }: Query): Promi
 }
 
 /** One store that cannot be searched must not hide what the others hold. */
-function matchesIn(store: Store, find: (store: Store) => Match[]): Match[] {
+function matchesIn(store: Store, find: Searcher, bar: Bar): Match[] {
   try {
-    return find(store);
+    return find(store, bar);
   } catch {
     return [];
   }

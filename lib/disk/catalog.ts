@@ -5,7 +5,7 @@ import { type Retention, retentionOf, shortenersOf } from '../core/loading/reten
 import { customMemoryDirectory, sweepStopper } from '../core/loading/settings.js';
 import { lastSegment, slugOf } from '../core/loading/slug.js';
 import { fingerprint } from '../core/text/words.js';
-import { isWithin, listingProblem, mayBeFolder, realPath } from './files.js';
+import { isFolder, isWithin, listingProblem, mayBeFolder, realPath } from './files.js';
 import type { Host } from './host.js';
 import { findLayout, subfoldersOf } from './layout.js';
 import { matchProjects, type Place, type Project, placeAt, placesOf } from './projects.js';
@@ -87,9 +87,10 @@ export function discover(
         ...projectStores,
         ...(host.root ? [] : customStores(host, settings, places)),
         ...(agentsParent ? agentsIn('agent-user', join(agentsParent, 'agent-memory')) : []),
-        ...places.flatMap((place) =>
-          AGENT_FOLDERS.flatMap(([kind, folder]) => agentsIn(kind, join(place.cwd, '.claude', folder), place)),
-        ),
+        ...places.flatMap((place) => {
+          const own = join(place.cwd, '.claude');
+          return isFolder(own) ? AGENT_FOLDERS.flatMap(([kind, name]) => agentsIn(kind, join(own, name), place)) : [];
+        }),
       ];
   const usual = retentionOf(settings());
   const shorteners = shortenersOf(

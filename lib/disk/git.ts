@@ -1,23 +1,28 @@
 import { execFileSync } from 'node:child_process';
 import { basename, dirname, join, resolve } from 'node:path';
-import { codeOf, isFolder, readTextOrNull, realPath, statOrNull } from './files.js';
+import { codeOf, readTextOrNull, realPath, statOrNull } from './files.js';
 import type { Host } from './host.js';
 
 /** The nearest folder, at or above `folder`, that is a git checkout. */
 export function checkoutOf(folder: string): string | null {
-  for (let at = folder; ; at = dirname(at)) {
-    if (statOrNull(join(at, '.git'))) return at;
-    if (dirname(at) === at) return null;
+  return markerAbove(folder)?.checkout ?? null;
+}
+
+function markerAbove(folder: string): { checkout: string; marker: string; isFolder: boolean } | null {
+  for (let checkout = folder; ; checkout = dirname(checkout)) {
+    const marker = join(checkout, '.git');
+    const stats = statOrNull(marker);
+    if (stats) return { checkout, marker, isFolder: stats.isDirectory() };
+    if (dirname(checkout) === checkout) return null;
   }
 }
 
 /** What Claude Code keys a store on: the repository root, which for a worktree is the main checkout, else the folder. */
 export function projectRootOf(folder: string): string {
   const real = realPath(folder);
-  const checkout = checkoutOf(real);
-  if (!checkout) return real;
-  const marker = join(checkout, '.git');
-  if (isFolder(marker)) return checkout;
+  const found = markerAbove(real);
+  if (!found || found.isFolder) return found?.checkout ?? real;
+  const { checkout, marker } = found;
   const gitDir = /^gitdir: *(.+)/.exec(readTextOrNull(marker) ?? '')?.[1];
   // A submodule has no `commondir`, and so a store of its own.
   const common = gitDir && readTextOrNull(resolve(checkout, gitDir, 'commondir'))?.trim();

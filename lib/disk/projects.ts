@@ -61,6 +61,10 @@ export function matchProjects(
     const [{ slug, cwd }] = run;
     const claim = (store: string, path: string | null): void => addTo(claims, store, { transcripts: run, cwd, path });
     const place = placeOf.get(cwd ?? '');
+    if (place && stores.has(slug) && slugOf(place.root) === slug) {
+      claim(slug, place.root);
+      continue;
+    }
     const candidates = place ? [place.root, ...selfAndAncestors(place.cwd)] : [];
     if (stores.has(slug)) {
       const named = isSlug(slug) ? undefined : place?.root;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { canHoldKeys } from '../core/loading/chain.js';
 import { parseSettings, type SettingsLayer, type SettingsScope, unreadableSettings } from '../core/loading/settings.js';
-import { causeOf, codeOf, entriesOf, readBytes, realPath } from './files.js';
+import { causeOf, codeOf, entriesOf, mayBeFolder, readBytes, realPath } from './files.js';
 import { configDir, type Host } from './host.js';
 
 export interface StartingPlace {
@@ -18,7 +18,7 @@ export interface SettingsFile {
 export type SettingsReader = (place?: StartingPlace) => SettingsLayer[];
 
 export function settingsReader(host: Host): SettingsReader {
-  const filesAt = settingsLocator(host);
+  const filesAt = settingsLocator(host, mayBeFolder);
   const layers = new Map<string, SettingsLayer | null>();
   const byPlace = new Map<string, SettingsLayer[]>();
   return (place) => {
@@ -34,8 +34,14 @@ export function settingsReader(host: Host): SettingsReader {
   };
 }
 
-/** Gives every file that a session would look for, whether or not it is there, strongest first. */
-export function settingsLocator(host: Host): (place?: StartingPlace) => SettingsFile[] {
+/**
+ * Gives every file that a session would look for, whether or not it is there, strongest first. `isWorthTrying` can rule
+ * out a project's folder.
+ */
+export function settingsLocator(
+  host: Host,
+  isWorthTrying = (_folder: string) => true,
+): (place?: StartingPlace) => SettingsFile[] {
   const dropIns = join(host.managedDir, 'managed-settings.d');
   const names = entriesOf(dropIns).flatMap(({ name }) => (/^[^.].*\.json$/.test(name) ? name : []));
   const managed = [
@@ -52,8 +58,11 @@ export function settingsLocator(host: Host): (place?: StartingPlace) => Settings
     [...new Set(files)].map((file) => ({ file, scope }));
   return (place) => {
     // The shared file is read from the starting folder only; the local one from the repository root too, which wins.
-    const local = place ? [place.root, place.cwd].map((folder) => join(folder, '.claude', 'settings.local.json')) : [];
-    const shared = place ? [join(place.cwd, '.claude', 'settings.json')] : [];
+    const starts = place ? [...new Set([place.root, place.cwd])] : [];
+    const folders = starts.map((start) => join(start, '.claude'));
+    const tried = folders.filter(isWorthTrying);
+    const local = tried.map((folder) => join(folder, 'settings.local.json'));
+    const shared = tried.filter((folder) => folder === folders.at(-1)).map((folder) => join(folder, 'settings.json'));
     return [
       ...scoped('managed', managed),
       ...scoped('local', local),

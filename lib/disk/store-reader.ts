@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { constants, readFileSync, type Stats, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
@@ -213,20 +213,16 @@ function unreadable(file: string, problem: string, stats?: Stats): Note {
   return parseNote(file, sourceOf(''), { bytes: stats?.size ?? 0, mtimeMs: stats?.mtimeMs ?? 0, problem });
 }
 
-const scratch = Buffer.allocUnsafe(64 * 1024);
+const QUICK_READ_BYTES = 64 * 1024;
+/** A file that has become a pipe since it was looked at must not block. Node takes a number, though its types do not. */
+const AS_TEXT = { encoding: 'utf8', flag: (constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)) as never } as const;
 
-/** Nearly every note fits the one shared buffer, which saves two system calls and an allocation for each. */
+/** Nearly every note is UTF-8, which Node reads in one call. Anything else shows by these two characters. */
 function readSource(path: string, stats: Stats): { source: Source; bytes: number } {
-  if (stats.isFile() && stats.size < scratch.length) {
-    const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
-    try {
-      const bytes = readSync(descriptor, scratch, 0, scratch.length, 0);
-      const source = bytes === stats.size ? decode(scratch.subarray(0, bytes)) : null;
-      // Only UTF-8 does without its bytes.
-      if (source && !source.bytes) return { source, bytes };
-    } finally {
-      closeSync(descriptor);
-    }
+  if (stats.isFile() && stats.size < QUICK_READ_BYTES) {
+    const text = readFileSync(path, AS_TEXT);
+    if (!text.includes('\ufffd') && !text.includes('\0'))
+      return { source: sourceOf(text), bytes: Buffer.byteLength(text) };
   }
   const whole = readBytes(path) ?? new Uint8Array();
   return { source: decode(whole), bytes: whole.length };

@@ -3,18 +3,19 @@ const CHUNK = 256;
 /** By the first row of each chunk. Rows are immutable, so the same objects give the same bytes. */
 const encoded = new WeakMap<object, { rows: readonly unknown[]; bytes: Buffer }>();
 
-/** As `JSON.stringify`. Long lists are encoded in chunks, and a chunk whose rows have not changed is not done again. */
-export function encodeJson(answer: object): Buffer {
+/** As `JSON.stringify`, in parts. Long lists are encoded in chunks, and a chunk whose rows have not changed is not done again. */
+export function encodeJson(answer: object): Buffer[] {
   const entries = Object.entries(answer).filter(([, value]) => value !== undefined);
   const isLong = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > CHUNK;
-  if (Array.isArray(answer) || !entries.some(([, value]) => isLong(value))) return Buffer.from(JSON.stringify(answer));
+  if (Array.isArray(answer) || !entries.some(([, value]) => isLong(value)))
+    return [Buffer.from(JSON.stringify(answer))];
   const parts = entries.flatMap(([key, value], i) => {
     const lead = `${i === 0 ? '{' : ','}${JSON.stringify(key)}:`;
     return isLong(value)
       ? [Buffer.from(`${lead}[`), ...chunksOf(value), Buffer.from(']')]
       : Buffer.from(lead + JSON.stringify(value));
   });
-  return Buffer.concat([...parts, Buffer.from('}')]);
+  return [...parts, Buffer.from('}')];
 }
 
 function chunksOf(list: readonly unknown[]): Buffer[] {

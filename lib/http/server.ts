@@ -46,7 +46,7 @@ export async function startServer(
   async function answer(
     request: IncomingMessage,
     response: ServerResponse,
-  ): Promise<[type: string, body: string | Buffer] | null> {
+  ): Promise<[type: string, body: Buffer[]] | null> {
     const url = admit(request, options.token);
     const [, id, rest = ''] = /^\/api\/stores\/([^/]+)(\/[^/]+)?$/.exec(url.pathname) ?? [];
     const route = await routeFor(id === undefined ? url.pathname : `/api/stores/:id${rest}`);
@@ -61,7 +61,7 @@ export async function startServer(
       (await stream())(url.searchParams, response);
       return null;
     }
-    if (asset) return [asset.type, readFileSync(asset.file)];
+    if (asset) return [asset.type, [readFileSync(asset.file)]];
     if (!route) throw new HttpError(404, 'not-found', 'There is nothing at this address.');
     // A change that was made just before this request may still be waiting in the watcher's queue.
     await nextTurn();
@@ -70,18 +70,19 @@ export async function startServer(
   }
 
   const server = createServer(async (request, response) => {
-    const send = (status: number, type: string, body: string | Buffer): void => {
-      const bytes = typeof body === 'string' ? Buffer.from(body) : body;
-      const etag =
-        status === 200 && request.method !== 'POST' && `"${createHash('sha1').update(bytes).digest('base64url')}"`;
+    const send = (status: number, type: string, body: readonly Buffer[]): void => {
+      const etag = status === 200 && request.method !== 'POST' && tagOf(body);
       // The browser may keep the program's own files, if it asks each time. What is the user's it never keeps.
       const headers = {
         ...SAFETY_HEADERS,
         ...(etag && { etag }),
         ...(type !== JSON_TYPE && { 'cache-control': 'no-cache' }),
       };
-      if (etag === request.headers['if-none-match']) response.writeHead(304, headers).end();
-      else response.writeHead(status, { ...headers, 'content-type': type, 'content-length': bytes.length }).end(bytes);
+      if (etag === request.headers['if-none-match']) return void response.writeHead(304, headers).end();
+      const length = body.reduce((sum, part) => sum + part.length, 0);
+      response.writeHead(status, { ...headers, 'content-type': type, 'content-length': length });
+      for (const part of body) response.write(part);
+      response.end();
     };
     try {
       const whole = await answer(request, response);
@@ -92,10 +93,14 @@ export async function startServer(
       const { status, code, message } = known ?? new HttpError(500, 'internal', messageOf(error));
       // What is left of a refused body is discarded unread, so that the caller gets to see the answer.
       request.resume();
-      send(status, JSON_TYPE, JSON.stringify({ error: { code, message } }));
+      send(status, JSON_TYPE, encodeJson({ error: { code, message } }));
     }
   });
   return { server, port: await listen(server, options) };
+}
+
+function tagOf(body: readonly Buffer[]): string {
+  return `"${body.reduce((hash, part) => hash.update(part), createHash('sha1')).digest('base64url')}"`;
 }
 
 function decodeId(id: string): string {

@@ -16,8 +16,7 @@ const LABEL = new RegExp(
   'iy',
 );
 /** Every label holds one of these within its first few characters, and they are far quicker to look for. */
-const CLUE =
-  /pass|pw|secret|token|key|_auth|bearer|authorization|senha|contraseña|пар|ток|ключ|パス|密|비밀|トーク|キー/gi;
+const CLUE = /p(?:ass|w)|se(?:cret|nha|ña)|token|key|auth|bearer|пар|ток|ключ|パス|密|비밀|トーク|キー/gi;
 const MOST_BEFORE_CLUE = 12;
 const VALUE =
   /"([^"\r\n]{1,500})"|'([^'\r\n]{1,500})'|`([^`\r\n]{1,500})`|\*\*([!-)+-~]{1,500})\*\*|(?:\\?["'`])?([!#-&(-_a-~]{1,4000})/y;

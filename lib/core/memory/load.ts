@@ -78,11 +78,9 @@ export function stripInstructions(file: string): { start: number; text: string }
 
 /** About four ASCII characters to a token, two of other alphabets, and one of CJK or emoji. */
 export function estimateTokens(text: string): number {
-  let quarters = 0;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    quarters += code < 0x80 ? 1 : code < 0x2e80 ? 2 : 4;
-  }
+  let quarters = text.length;
+  for (const [run] of text.matchAll(/[^\0-\x7f]+/g))
+    for (let i = 0; i < run.length; i++) quarters += run.charCodeAt(i) < 0x2e80 ? 1 : 3;
   return Math.ceil(quarters / 4);
 }
 

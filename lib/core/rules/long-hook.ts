@@ -12,7 +12,7 @@ export const longHook: Rule = {
   why: 'Every session pays for a hook. It need only say when to open the memory.',
   *check(store) {
     const severity = store.load.meter.units >= INDEX_WARNING.units ? 'warning' : 'advice';
-    const long = indexEntries(store).filter(({ hook }) => hook.length > LONG_HOOK);
+    const long = indexEntries(store, LONG_HOOK + 1);
     for (const entry of long.sort((a, b) => b.hook.length - a.hook.length)) {
       yield {
         ...hookReport(

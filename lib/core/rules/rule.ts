@@ -1,4 +1,3 @@
-import { memoise } from '../collections.js';
 import type { MemoryUse } from '../loading/memory-use.js';
 import { hookOf, type Listing, type Pointer } from '../memory/listing.js';
 import type { Note } from '../memory/note.js';
@@ -82,14 +81,16 @@ export interface IndexEntry {
 }
 
 /** Entries of the index whose note exists. Only the index costs tokens, so hubs are not held to its style. */
-export const indexEntries = memoise((store: Store): readonly IndexEntry[] => {
+export function indexEntries(store: Store, shortestHook = 0): IndexEntry[] {
   const listing = store.listings.get(INDEX_FILE);
   if (!listing) return [];
-  return listing.pointers.flatMap((pointer) => {
-    const note = store.notes.get(pointer.file ?? '');
-    return note && pointer.entry ? [{ listing, pointer, hook: hookOf(listing, pointer), note }] : [];
-  });
-});
+  return listing.pointers
+    .filter(({ entry }) => entry && entry.hook.end - entry.hook.start >= shortestHook)
+    .flatMap((pointer) => {
+      const note = store.notes.get(pointer.file ?? '');
+      return note ? [{ listing, pointer, hook: hookOf(listing, pointer), note }] : [];
+    });
+}
 
 export function hookReport(store: Store, { pointer, hook, note }: IndexEntry, message: string): Report {
   const at: Spot = spotOfLink(store, pointer);

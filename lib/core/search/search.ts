@@ -17,6 +17,14 @@ export interface Match {
   text(): string;
 }
 
+/** Lets a search that wants only the best matches pass over the rest, and count them. */
+export interface Bar {
+  least: number;
+  passedOver: number;
+}
+
+export type Searcher = (store: Store, bar?: Bar) => Match[];
+
 interface Searchable {
   readonly note: Note;
   readonly folded: Readonly<Record<Field, string>>;
@@ -30,6 +38,8 @@ const FIELDS = Object.keys(WEIGHTS) as Field[];
 const MAX_TERMS = 16;
 const NOTHING = /$^/g;
 const MAX_COUNTED = 8;
+const ROUNDING = 1e-9;
+const MAX_STRENGTH = 1 + Math.log(MAX_COUNTED) / 4;
 
 /** Words in any order; double quotes keep a phrase together. */
 export function termsOf(query: string): string[] {
@@ -94,7 +104,7 @@ function ofTypes(store: Store, types: readonly string[]): Searchable[] {
 export function* textsHolding(store: Store, terms: readonly string[], types: readonly string[]): Generator<string> {
   const patterns = terms.map(patternOf);
   for (const { folded } of ofTypes(store, types)) {
-    if (!patterns.every((pattern) => FIELDS.some((field) => folded[field].search(pattern) >= 0))) continue;
+    if (!patterns.every((pattern) => FIELDS.some((field) => holds(folded[field], pattern)))) continue;
     for (const field of FIELDS) yield folded[field];
   }
 }
@@ -103,10 +113,11 @@ export function* textsHolding(store: Store, terms: readonly string[], types: rea
  * Gives the files of a store that hold every term, or with no terms its notes.
  * Terms match inside words too, which serves scripts without spaces.
  */
-export function searcher(terms: readonly string[], types: readonly string[] = []): (store: Store) => Match[] {
+export function searcher(terms: readonly string[], types: readonly string[] = []): Searcher {
   const patterns = terms.map(patternOf);
   const phrase = terms.length > 1 ? patternOf(terms.join(' ')) : null;
   const lengths = terms.map(({ length }) => length);
+  const bestInBody = WEIGHTS.body * (terms.length * MAX_STRENGTH + Number(phrase !== null));
   let held = 0;
   let termsInField = 0;
 
@@ -125,7 +136,7 @@ export function searcher(terms: readonly string[], types: readonly string[] = []
   }
 
   // Written out field by field: this runs for every note at each key that is typed.
-  function matchOf(each: Searchable): Match | null {
+  function matchOf(each: Searchable, bar?: Bar): Match | null {
     const { name, description, hook, body } = each.folded;
     held = 0;
     let score = WEIGHTS.name * scoreIn(name);
@@ -133,6 +144,10 @@ export function searcher(terms: readonly string[], types: readonly string[] = []
     const inDescription = termsInField;
     score += WEIGHTS.hook * scoreIn(hook);
     const inHook = termsInField;
+    if (bar && score + bestInBody + ROUNDING < bar.least) {
+      if (patterns.every((pattern, i) => held & (1 << i) || holds(body, pattern))) bar.passedOver++;
+      return null;
+    }
     score += WEIGHTS.body * scoreIn(body);
     if (held !== (1 << patterns.length) - 1) return null;
     // The name is shown anyway, so any other field makes the better snippet.
@@ -140,10 +155,15 @@ export function searcher(terms: readonly string[], types: readonly string[] = []
     const field = most === 0 ? 'name' : most === inDescription ? 'description' : most === inHook ? 'hook' : 'body';
     return { note: each.note, score, field, text: () => textOf(each, field) };
   }
-  return (store) =>
+  return (store, bar) =>
     ofTypes(store, types)
-      .map(terms.length > 0 ? matchOf : (each) => (each.note === store.index ? null : listed(each)))
+      .map((each) => (terms.length > 0 ? matchOf(each, bar) : each.note === store.index ? null : listed(each)))
       .filter((match) => match !== null);
+}
+
+function holds(text: string, pattern: RegExp): boolean {
+  pattern.lastIndex = 0;
+  return pattern.test(text);
 }
 
 function listed(each: Searchable): Match {

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { diffArrays } from 'diff/lib/diff/array.js';
 
 /** Past this many edits the exact search takes seconds, and a greedy match serves. */
 const MAX_EDITS = 1500;
