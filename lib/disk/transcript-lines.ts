@@ -13,6 +13,23 @@ const LATER_CHUNK = 256 * 1024;
 const MAX_LINE = 16 * 1024 * 1024;
 const MAX_READ = 256 * 1024 * 1024;
 
+const scratch = Buffer.allocUnsafe(FIRST_CHUNK);
+
+/** Empty if it is long or cannot be read. Every start asks this of every transcript, so nothing is allocated. */
+export function firstLineOf(file: string): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openWithoutWaiting(file);
+    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    const end = scratch.indexOf(10);
+    return end < 0 || end >= length ? '' : scratch.toString('utf8', 0, end);
+  } catch {
+    return '';
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
 /** Streams the start of a file line by line. One that cannot be read has no lines. */
 export function* linesOf(file: string): Generator<Buffer> {
   try {

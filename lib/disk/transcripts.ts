@@ -3,7 +3,7 @@ import { joined } from '../core/collections.js';
 import { titleOf } from '../core/environment/transcript-digest.js';
 import { parseRecord, textOrNull } from '../core/json.js';
 import { entriesOf, statOrNull } from './files.js';
-import { linesOf } from './transcript-lines.js';
+import { firstLineOf, linesOf } from './transcript-lines.js';
 import { scanner } from './transcript-scanner.js';
 import { NO_STAMPS, type Stamps } from './watcher.js';
 
@@ -16,6 +16,8 @@ export interface Transcript {
   readonly cwd: string | null;
   readonly branch: string | null;
 }
+
+type Start = Pick<Transcript, 'cwd' | 'branch'>;
 
 /** Lists the transcripts under a projects folder. Where a session started never changes, so it is read once. */
 export function transcriptLister(
@@ -51,14 +53,21 @@ function listIn(folder: string, slug: string, earlier: readonly Transcript[]): T
 }
 
 /** `cwd` comes after the message body, which can be any length, so whole lines are read. */
-function readStart(file: string): Pick<Transcript, 'cwd' | 'branch'> {
+function readStart(file: string): Start {
+  const first = startIn(firstLineOf(file));
+  if (first) return first;
   for (const line of linesOf(file)) {
-    const record = line.includes('"cwd"') ? parseRecord(line.toString('utf8')) : null;
-    const cwd = textOrNull(record?.cwd);
-    if (cwd && /^(?:[/\\]|[A-Za-z]:[\\/])/.test(cwd) && !cwd.includes('\0'))
-      return { cwd, branch: textOrNull(record?.gitBranch) };
+    const start = line.includes('"cwd"') ? startIn(line.toString('utf8')) : null;
+    if (start) return start;
   }
   return { cwd: null, branch: null };
+}
+
+function startIn(line: string): Start | null {
+  const record = line.includes('"cwd"') ? parseRecord(line) : null;
+  const cwd = textOrNull(record?.cwd);
+  const isFolder = cwd && /^(?:[/\\]|[A-Za-z]:[\\/])/.test(cwd) && !cwd.includes('\0');
+  return isFolder ? { cwd, branch: textOrNull(record?.gitBranch) } : null;
 }
 
 /** Masked. A rename deep in a very large transcript shows once the background reading has reached it. */
