@@ -19,7 +19,10 @@ import { search } from '../../dist/lib/actions/search.js';
 import { briefStores } from '../../dist/lib/actions/store-list.js';
 import { describeStore, summarise } from '../../dist/lib/actions/stores.js';
 import { Workspace } from '../../dist/lib/actions/workspace.js';
+import { documentOf } from '../../dist/lib/core/memory/document.js';
 import { tallyOf } from '../../dist/lib/core/rules/finding.js';
+import { meterIfBroken } from '../../dist/lib/core/rules/glance.js';
+import { sourceOf } from '../../dist/lib/core/text/source.js';
 import { Watcher } from '../../dist/lib/disk/watcher.js';
 import { hostAt } from '../support/engine.mjs';
 import { FIXTURES, folder, note } from '../support/sandbox.mjs';
@@ -160,4 +163,25 @@ test('a watch names the changed files, unless it may have missed one', {
   for (const [reason, cause] of Object.entries(unsure))
     assert.equal(await touchedBy(() => [cause(), edit()]), null, reason);
   watcher.close();
+});
+
+test('an entry that is judged alone proves an error only where the whole index would', () => {
+  const line = fc.constantFrom(
+    ...[
+      '- [A](a.md) — hook',
+      '- [G](gone.md)',
+      '- [G](gone.md) `x',
+      '- [M](MEMORY.md)',
+      '- [W](site.org)',
+      '- `[G](gone.md)`',
+    ],
+    ...['', '---', '```', '~~~', '<!--', '-->', 'text `', '[', '](a.md)', '[G]: a.md', 'name: x', '\r'],
+  );
+  const law = (lines) => {
+    const index = sourceOf(lines.join('\n'));
+    const isDead = documentOf(index).links.some(({ kind, target }) => kind !== 'name' && target === 'gone.md');
+    const proof = meterIfBroken({ owner: 'session', ignoreCase: false, index, files: ['a.md'] });
+    assert.equal(proof !== null, isDead);
+  };
+  fc.assert(fc.property(fc.array(line, { maxLength: 8 }), law), { seed: 4, numRuns: 2000 });
 });

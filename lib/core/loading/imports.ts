@@ -13,6 +13,8 @@ const TEXT_EXTENSIONS = new Set(
   ),
 );
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ ){1,4096})/g;
+/** All that can hide a mention, or start or end one in the middle of a word. */
+const MARKUP = /[`~<>*_[\]\\&\t]| {4}/;
 /** The inline lexer is quadratic on some texts, so a longer run of text is searched as it is. */
 const MAX_INLINE = 4000;
 
@@ -26,8 +28,8 @@ export function isImportable(fileName: string): boolean {
 export function importsOf(body: string): string[] {
   if (!body.includes('@')) return [];
   const plain = upToLastMention(body.replace(/\r\n?/g, '\n'));
-  const blocks = lexBlocks(plain);
-  // Too large for the lexer: all but fenced code is taken for text.
+  const blocks = MARKUP.test(plain) ? lexBlocks(plain) : null;
+  // Too plain or too large for the lexer: all but fenced code is taken for text.
   const runs = blocks ? textRuns(blocks) : plain.split(/^ {0,3}(?:```|~~~).*$/m).filter((_, i) => i % 2 === 0);
   const mentions = runs.flatMap((run) => [...run.matchAll(MENTION)].map(([, path = '']) => pathOf(path)));
   return [...new Set(mentions.filter((path) => /^(?:~\/|\/.|[A-Za-z\d._-])/.test(path)))];

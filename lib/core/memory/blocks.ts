@@ -1,4 +1,4 @@
-import { type Line, sliceOf, splitLines } from '../text/lines.js';
+import { type Line, sliceOf } from '../text/lines.js';
 
 export type LineKind = 'blank' | 'header' | 'heading' | 'rule' | 'item' | 'row' | 'text' | 'code' | 'comment';
 
@@ -11,6 +11,7 @@ export interface BlockLine extends Line {
 }
 
 const MARKERS = /^([ \t\u00a0]*)(?:> ?){0,8}(?:(#{1,6})(?:[ \t]+|$)|((?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]+))?/;
+const LIST_MARKER = /^\ufeff?[ \t\u00a0>]*(?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]/m;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 
 /** Says what each line is. Linear in the text, and independent of the renderer. */
@@ -63,9 +64,9 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
   return blocks;
 }
 
-/** Whether any line has a list marker, even in code or a comment. */
-export function hasListItem(text: string): boolean {
-  return splitLines(text).some((line) => !plainKind(text, line, 0) && MARKERS.exec(sliceOf(text, line))?.[3]);
+/** True of every text with a list item, and of few others. */
+export function mayHaveListItem(text: string): boolean {
+  return LIST_MARKER.test(text);
 }
 
 /** Most lines are empty or open with a letter, and need no closer look. */

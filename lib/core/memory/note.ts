@@ -1,6 +1,6 @@
 import { splitLines } from '../text/lines.js';
 import type { Source } from '../text/source.js';
-import { hasListItem, type LineKind } from './blocks.js';
+import { type LineKind, mayHaveListItem } from './blocks.js';
 import { documentOf, parseDocument } from './document.js';
 import { fieldsNamed, type Header, headerValue, LightHeader, readHeader } from './header.js';
 import type { Link } from './links.js';
@@ -90,7 +90,7 @@ export class Note implements FileFacts {
 
   /** The links that open a list item. They are weighed against `bodyLines` to tell a hub. */
   get itemLinks(): readonly Link[] {
-    this.#hasItems ??= hasListItem(this.source.text);
+    this.#hasItems ??= mayHaveListItem(this.source.text);
     return this.#hasItems ? this.#readOutline().itemLinks : NO_LINKS;
   }
 

@@ -100,10 +100,8 @@ const settledFindings = memoise((_: Store) => new Map<Rule, Finding[]>());
 
 /** Worst first, with secrets masked. Without `advice`, rules that give nothing worse are not run. */
 export function checkStore(store: Store, surroundings: Surroundings, advice: boolean): Finding[] {
-  const findings = RULES.filter((rule) => advice || rule.severity !== 'advice').map((rule) =>
-    keptFindingsOf(rule, store, surroundings),
-  );
-  const all = joined(findings);
+  const rules = RULES.filter((rule) => advice || rule.severity !== 'advice');
+  const all = joined(rules.map((rule) => [...eachFindingOf(rule, store, surroundings)]));
   return joined((advice ? SEVERITIES : ALARMS).map((severity) => all.filter((each) => each.severity === severity)));
 }
 
@@ -116,29 +114,32 @@ export function markStore(
   let mark: Tally['severity'] = null;
   for (const most of ALARMS) {
     for (const rule of RULES) {
-      if (mark === most) return mark;
       if (rule.severity !== most) continue;
-      const found = keptFindingsOf(rule, store, surroundings);
-      mark = ALARMS.find((alarm) => found.some((each) => each.severity === alarm && counts(each))) ?? mark;
+      for (const finding of eachFindingOf(rule, store, surroundings)) {
+        if (finding.severity === 'advice' || !counts(finding)) continue;
+        if (finding.severity === most) return most;
+        mark = finding.severity;
+      }
     }
     if (mark) return mark;
   }
   return mark;
 }
 
-function keptFindingsOf(rule: Rule, store: Store, surroundings: Surroundings): Finding[] {
-  const settled = settledFindings(store);
-  const found = settled.get(rule) ?? findingsOf(rule, store, surroundings);
-  // A rule that does not take the surroundings gives the same for as long as the store is the same.
-  if (rule.check.length === 1) settled.set(rule, found);
-  return found;
+/** A rule that does not take the surroundings gives the same for as long as the store is the same. */
+function eachFindingOf(rule: Rule, store: Store, surroundings: Surroundings): Iterable<Finding> {
+  return settledFindings(store).get(rule) ?? newFindingsOf(rule, store, surroundings);
 }
 
-function findingsOf(rule: Rule, store: Store, surroundings: Surroundings): Finding[] {
+function* newFindingsOf(rule: Rule, store: Store, surroundings: Surroundings): Generator<Finding> {
   const findings: Finding[] = [];
-  for (const report of rule.check(store, surroundings))
-    if (isReported(rule, report)) findings.push(finished(report, rule));
-  return findings;
+  for (const report of rule.check(store, surroundings)) {
+    if (!isReported(rule, report)) continue;
+    const finding = finished(report, rule);
+    findings.push(finding);
+    yield finding;
+  }
+  if (rule.check.length === 1) settledFindings(store).set(rule, findings);
 }
 
 const worded = new WeakMap<Report, Finding>();

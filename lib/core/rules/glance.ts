@@ -1,5 +1,5 @@
 import { memoise } from '../collections.js';
-import { documentOf } from '../memory/document.js';
+import { type Document, documentOf, parseDocument } from '../memory/document.js';
 import { loadOf, type Meter } from '../memory/load.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import { createResolver } from '../memory/resolver.js';
@@ -23,6 +23,19 @@ export const meterIfBroken = memoise(({ owner, ignoreCase, index, files }: Glanc
     files.map((file) => ({ file, name: null })),
     ignoreCase,
   );
-  const { links } = documentOf(index);
-  return links.some((link) => link.kind !== 'wiki' && resolve(link, INDEX_FILE)?.file === null) ? meter : null;
+  const isBroken = ({ links }: Document): boolean =>
+    links.some((link) => link.kind !== 'wiki' && resolve(link, INDEX_FILE)?.file === null);
+  return isBroken(parseDocument(suspectEntry(index.text, files))) || isBroken(documentOf(index)) ? meter : null;
 });
+
+const PLAIN_ENTRY = /(?<=\n)- \[[^[\]`\\\r\n]{0,300}\]\(([\w.-]{1,300})\)/g;
+/** Without code, comments, link definitions or a header about it, an entry means the same when it is read alone. */
+const CONTEXT = /```|~~~|<!--|\]:|^\s*---/;
+
+/** The first entry whose file is not there by that very name, which saves parsing the rest. */
+function suspectEntry(text: string, files: readonly string[]): string {
+  const present = new Set(files);
+  for (const [entry, file = ''] of text.matchAll(PLAIN_ENTRY))
+    if (!present.has(file)) return CONTEXT.test(text) ? '' : entry;
+  return '';
+}
