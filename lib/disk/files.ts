@@ -1,4 +1,5 @@
 import {
+  constants,
   type Dirent,
   existsSync,
   opendirSync,
@@ -107,6 +108,14 @@ export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | null {
     if (codeOf(error) === 'ENOENT') return null;
     throw error;
   }
+}
+
+/** Node takes a number here, though its types do not. */
+const WITHOUT_WAITING = (constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)) as never;
+
+/** In one call, for a file whose kind and size have just been checked. One that has become a pipe does not block. */
+export function readCheckedText(path: string): string {
+  return readFileSync(path, { encoding: 'utf8', flag: WITHOUT_WAITING });
 }
 
 /** Null when the file is missing or cannot be read. */

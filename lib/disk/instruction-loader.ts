@@ -16,7 +16,7 @@ import {
 import { importIntent, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
 import { formatBytes } from '../core/text/words.js';
 import { excludeMatcher } from './exclude-matcher.js';
-import { causeOf, isFolder, isWithin, readBytes, realPath, statOrNull } from './files.js';
+import { causeOf, codeOf, isFolder, isWithin, readCheckedText, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
 
@@ -58,13 +58,14 @@ export class InstructionLoader {
   /** The file, then its imports, depth first. */
   file(path: string, scope: Scope, way: Way = { trail: [] }): Instruction[] {
     // Most of the places that are tried hold nothing, which this one look shows.
-    if (way.written === undefined && !entryAt(path)) return [];
+    const entry = entryAt(path);
+    if (way.written === undefined && !entry) return [];
     const reached = { path, scope, importedBy: way.trail.at(-1)?.path ?? null };
     const omit = (reason: Omission['reason'], detail?: string): [] => {
       this.#omissions.push({ ...reached, reason, mention: mentionOf(way), detail });
       return [];
     };
-    const stats = statOrNull(path);
+    const stats = entry?.isSymbolicLink() ? statOrNull(path) : entry;
     if (!stats?.isFile()) return this.#miss(reached, way);
     const real = realPath(path);
     if (this.#seen.has(real)) return this.#repeat(reached, way, this.#seen.get(real));
@@ -129,9 +130,9 @@ export class InstructionLoader {
 
   #read(reached: Reached): string | null {
     try {
-      return readBytes(reached.path)?.toString('utf8') ?? null;
+      return readCheckedText(reached.path);
     } catch (error) {
-      this.#unread.push({ ...reached, cause: causeOf(error) });
+      if (codeOf(error) !== 'ENOENT') this.#unread.push({ ...reached, cause: causeOf(error) });
       return null;
     }
   }

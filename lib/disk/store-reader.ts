@@ -1,4 +1,4 @@
-import { constants, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
@@ -8,7 +8,7 @@ import { buildStore, type Skipped, type Store, type StoreFiles } from '../core/m
 import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
 import { decode, type Source, sourceOf } from '../core/text/source.js';
-import { causeOf, codeOf, readBytes, statOrNull } from './files.js';
+import { causeOf, codeOf, readBytes, readCheckedText, statOrNull } from './files.js';
 import { type Found, type Walk, walkStore } from './store-walk.js';
 import { NO_STAMPS, type Stamps } from './watcher.js';
 
@@ -214,13 +214,11 @@ function unreadable(file: string, problem: string, stats?: Stats): Note {
 }
 
 const QUICK_READ_BYTES = 64 * 1024;
-/** A file that has become a pipe since it was looked at must not block. Node takes a number, though its types do not. */
-const AS_TEXT = { encoding: 'utf8', flag: (constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)) as never } as const;
 
-/** Nearly every note is UTF-8, which Node reads in one call. Anything else shows by these two characters. */
+/** Nearly every note is UTF-8. Anything else shows by these two characters. */
 function readSource(path: string, stats: Stats): { source: Source; bytes: number } {
   if (stats.isFile() && stats.size < QUICK_READ_BYTES) {
-    const text = readFileSync(path, AS_TEXT);
+    const text = readCheckedText(path);
     if (!text.includes('\ufffd') && !text.includes('\0'))
       return { source: sourceOf(text), bytes: Buffer.byteLength(text) };
   }

@@ -11,7 +11,7 @@ export interface BlockLine extends Line {
 }
 
 const MARKERS = /^([ \t\u00a0]*)(?:> ?){0,8}(?:(#{1,6})(?:[ \t]+|$)|((?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]+))?/;
-const LIST_MARKER = /^\ufeff?[ \t\u00a0>]*(?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]/m;
+const LIST_MARKER = /\ufeff?[ \t\u00a0>]*(?:[-*+•]|\d{1,9}[.)])[ \t\u00a0]/y;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 
 /** Says what each line is. Linear in the text, and independent of the renderer. */
@@ -66,13 +66,24 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
 
 /** True of every text with a list item, and of few others. */
 export function mayHaveListItem(text: string): boolean {
-  return LIST_MARKER.test(text);
+  if (!text.includes('\n')) return true;
+  let start = 0;
+  do {
+    LIST_MARKER.lastIndex = start;
+    if (text[start] !== '\n' && !isLetterAt(text, start) && LIST_MARKER.test(text)) return true;
+    start = text.indexOf('\n', start) + 1;
+  } while (start > 0);
+  return false;
+}
+
+function isLetterAt(text: string, offset: number): boolean {
+  const letter = text.charCodeAt(offset) | 0x20;
+  return letter >= 0x61 && letter <= 0x7a;
 }
 
 /** Most lines are empty or open with a letter, and need no closer look. */
 function plainKind(text: string, { start, end }: Line, bodyStart: number): LineKind | null {
-  const letter = text.charCodeAt(start) | 0x20;
-  if (start < end && (letter < 0x61 || letter > 0x7a)) return null;
+  if (start < end && !isLetterAt(text, start)) return null;
   return start < bodyStart ? 'header' : start < end ? 'text' : 'blank';
 }
 
