@@ -46,10 +46,11 @@ export function fill(parent: HTMLElement, ...children: Child[]): void {
   }
   const keys = keysFrom(parent, document.activeElement);
   const restore = noteUserState(parent);
-  const { scrollTop } = parent;
+  // Reading or setting it lays the whole page out.
+  const scrollTop = parent.hasChildNodes() ? parent.scrollTop : 0;
   parent.replaceChildren();
   append(parent, children);
-  parent.scrollTop = scrollTop;
+  if (scrollTop > 0) parent.scrollTop = scrollTop;
   focusFirst(parent, keys);
   restore();
 }

@@ -1,4 +1,5 @@
 import type { FileView, LinkView, Origin } from '../core/api.js';
+import { memoise } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { documentOf, lineText } from '../core/memory/document.js';
 import { hookOf } from '../core/memory/listing.js';
@@ -33,7 +34,7 @@ export function readFile(opened: OpenStore, file: string): FileView {
     problem: note.problem ?? null,
     bodyStart: note.header?.end ?? 0,
     fields: note.header?.fields.map(({ key, value }) => ({ key, value })) ?? [],
-    links: linksOf(store, note),
+    links: note === store.index ? indexLinks(store) : linksOf(store, note),
     pointers: (store.pointersTo.get(file) ?? []).map((pointer) => {
       const listing = store.listings.get(pointer.holder);
       const loaded = pointer.holder === INDEX_FILE && isLoaded(store.load, pointer);
@@ -52,6 +53,9 @@ export function readFile(opened: OpenStore, file: string): FileView {
     load: file === INDEX_FILE ? { start, end, comments } : null,
   };
 }
+
+/** The index is shown whenever a store is opened, and can have thousands. */
+const indexLinks = memoise((store: Store) => (store.index ? linksOf(store, store.index) : []));
 
 function linksOf(store: Store, note: Note): LinkView[] {
   const listing = store.listings.get(note.file);

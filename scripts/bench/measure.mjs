@@ -77,6 +77,13 @@ export async function timeEdit(server, id, file) {
   return time;
 }
 
+/** @param {Server} server */
+export async function readOverview(server) {
+  /** @param {string} query @returns {Promise<string | null>} */
+  const next = async (query) => JSON.parse(String(await server.get(`overview${query}`))).next;
+  for (let after = await next(''); after !== null; ) after = await next(`?${new URLSearchParams({ after })}`);
+}
+
 /** The share of the planted duplicates that `check` reports. @param {string} home */
 export function duplicatesFound(home) {
   const args = [BIN, 'check', '--all', '--json'];

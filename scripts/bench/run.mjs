@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findBrowser, launchBrowser } from '../find-browser.mjs';
-import { duplicatesFound, median, startServer, timed, timeEdit, timeFloor } from './measure.mjs';
+import { duplicatesFound, median, readOverview, startServer, timed, timeEdit, timeFloor } from './measure.mjs';
 import { timeClicks } from './page.mjs';
 
 const SIZES = ['usual', 'heavy', 'huge'];
@@ -64,6 +64,7 @@ async function measure(home) {
     await record(RUNS, async (run) => ({ 'Warm search for a common word': await search(run) }));
     await record(RUNS, async () => ({ 'Edit a note, and refresh the store': await edit(note) }));
     await record(RUNS, async () => ({ 'Edit the index, and refresh the store': await edit('MEMORY.md') }));
+    await record(1, async () => ({ 'Overview of every store, first time': await timed(() => readOverview(server)) }));
     const browser = findBrowser() ? await launchBrowser(home) : null;
     if (!browser) console.error('No browser was found, so the page is not timed.');
     else
