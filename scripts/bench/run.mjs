@@ -64,7 +64,6 @@ async function measure(home) {
     await record(RUNS, async (run) => ({ 'Warm search for a common word': await search(run) }));
     await record(RUNS, async () => ({ 'Edit a note, and refresh the store': await edit(note) }));
     await record(RUNS, async () => ({ 'Edit the index, and refresh the store': await edit('MEMORY.md') }));
-    await record(1, async () => ({ 'Overview of every store, first time': await timed(() => readOverview(server)) }));
     const browser = findBrowser() ? await launchBrowser(home) : null;
     if (!browser) console.error('No browser was found, so the page is not timed.');
     else
@@ -72,10 +71,12 @@ async function measure(home) {
         const { list, graph } = await timeClicks(browser, server.url, { small: small.id, big: big.id });
         return { 'Click to painted list': list, 'Graph painted and usable': graph };
       }).finally(() => browser.close());
+    rows['Peak memory of the server'] = `${server.peakMemory().toFixed(0)} MB`;
+    await record(1, async () => ({ 'Overview of every store, first time': await timed(() => readOverview(server)) }));
     return {
       Floor: `${median(floors).toFixed(0)} ms`,
       ...rows,
-      'Peak memory of the server': `${server.peakMemory().toFixed(0)} MB`,
+      'Peak memory, with the Overview too': `${server.peakMemory().toFixed(0)} MB`,
       'Planted duplicates found': duplicatesFound(home),
     };
   } finally {

@@ -39,7 +39,11 @@ export function loadIndex(file: string, strip: boolean): Load {
   const lead = body.text.length - body.text.trimStart().length;
   const lines = whole === '' ? [] : whole.split('\n');
 
-  let text = lines.slice(0, INDEX_LIMIT.lines).join('\n');
+  // A slice shares the file's memory, where a join would copy it.
+  let text = whole.slice(
+    0,
+    lines.slice(0, INDEX_LIMIT.lines).reduce((end, line) => end + line.length + 1, -1),
+  );
   const cutByUnits = text.length > INDEX_LIMIT.units;
   if (cutByUnits) {
     const lastBreak = text.lastIndexOf('\n', INDEX_LIMIT.units);

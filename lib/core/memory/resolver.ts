@@ -35,7 +35,8 @@ const PLAIN_NAME = /^[\w-]+\.md$/;
 export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Resolver {
   const pathKey = (path: string): string => (ignoreCase ? path.toLowerCase() : path).normalize('NFC');
   const all = [...notes];
-  const files = new Set(all.map(({ file }) => file));
+  // Gives each name's one copy, so that the links to it do not keep their own.
+  const files = new Map(all.map(({ file }) => [file, file]));
   // Most links name their file exactly, so each looser table is made only when a link needs it.
   const table = (keyOf: (note: Named) => string | null): ((key: string) => string[] | undefined) => {
     const groups = memoiseBriefly((notes: Named[]) => groupBy(notes, keyOf));
@@ -45,7 +46,7 @@ export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Res
         ?.slice(0, 2)
         .map(({ file }) => file);
   };
-  let byPath: Map<string, string> | undefined;
+  const byPath = memoiseBriefly((notes: Named[]) => new Map(notes.map(({ file }) => [pathKey(file), file])));
   const byStem = table(({ file }) => stemOf(file).normalize('NFC'));
   const byName = table(({ name }) => name?.normalize('NFC') || null);
   const byLooseStem = table(({ file }) => looseName(stemOf(file)));
@@ -54,8 +55,7 @@ export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Res
 
   const atPath = (path: string | null): string | null => {
     if (path === null || files.has(path)) return path;
-    byPath ??= new Map(all.map(({ file }) => [pathKey(file), file]));
-    return byPath.get(pathKey(path)) ?? null;
+    return byPath(all).get(pathKey(path)) ?? null;
   };
 
   function resolveWikilink(link: Link, holder: string): StoreLink | null {
@@ -101,8 +101,8 @@ export function createResolver(notes: Iterable<Named>, ignoreCase: boolean): Res
   }
 
   return (link, holder) => {
-    const file = link.kind === 'wiki' ? `${link.target}.md` : link.target;
-    if (files.has(file) && !holder.includes('/') && PLAIN_NAME.test(file))
+    const file = files.get(link.kind === 'wiki' ? `${link.target}.md` : link.target);
+    if (file && !holder.includes('/') && PLAIN_NAME.test(file))
       return storeLink(link, holder, file, link.kind === 'wiki' ? link.target : file);
     return link.kind === 'wiki' ? resolveWikilink(link, holder) : resolvePath(link, holder);
   };

@@ -13,7 +13,10 @@ export function reviewRoutes(workspace: Workspace): Routes {
     answer: (opened: OpenStore, body: unknown) => Promise<unknown>,
   ): Routes[number] => [
     `/api/stores/:id/${name}`,
-    { method, handle: async ({ id, body }) => (await answer(await workspace.openById(id, method === 'GET'), body)) ?? {} },
+    {
+      method,
+      handle: async ({ id, body }) => (await answer(await workspace.openById(id, method === 'GET'), body)) ?? {},
+    },
   ];
   return [
     route('GET', 'recall', async (opened) => (await traceRecall(opened, RECALL_PATIENCE_MS)).recall),
