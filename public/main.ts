@@ -109,6 +109,7 @@ async function readStore(isForced: boolean): Promise<void> {
 }
 
 async function readAdvice(): Promise<void> {
+  if (open?.source.lacksFindings) return readStore(false);
   if (!open?.source.lacksAdvice) return;
   await open.source.readAdvice();
   await redraw();

@@ -65,6 +65,10 @@ export class StoreSource {
     return this.value !== null && this.#wantsAdvice() && (this.advice === 'none' || this.advice === 'old');
   }
 
+  get lacksFindings(): boolean {
+    return this.value?.isBrief === true && this.#wantsAdvice() && this.error === null;
+  }
+
   readonly read = inTurn(async () => {
     const withAdvice = this.#wantsAdvice() && this.#adviceMs < QUICK_MS;
     this.#reads++;
@@ -93,7 +97,11 @@ export class StoreSource {
   });
 
   async #ask(advice: boolean, known: Tagged<StoreDetail> | null): Promise<Tagged<StoreDetail>> {
-    const query = queryOf({ advice: advice ? '1' : null, paths: pathCheckIsOn(this.id) ? '1' : null });
+    const query = queryOf({
+      advice: advice ? '1' : null,
+      paths: pathCheckIsOn(this.id) ? '1' : null,
+      brief: this.#wantsAdvice() ? null : '1',
+    });
     const start = performance.now();
     const answer = await callIfChanged(storePath(this.id) + query, known);
     // An answer that the server had ready says nothing of how long the next will take.

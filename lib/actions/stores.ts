@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { SectionView, StoreDetail, StoreIdentity, StoreSummary } from '../core/api.js';
+import { groupBy } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets } from '../core/memory/secrets.js';
@@ -60,6 +61,15 @@ export function describeStore(
     rules: RULES.map(({ id, title, why, fixAll }) => ({ id, title, why, fixAll })),
     undoCount: readHistory(journal.dir).log.filter((entry) => entry.first.id === entry.id && !entry.undone).length,
   };
+}
+
+const MANY_FINDINGS = 500;
+
+/** Thousands of findings are half of the answer, and only Cleanup lists them. */
+export function inBrief(detail: StoreDetail): StoreDetail {
+  if (detail.findings.length <= MANY_FINDINGS) return detail;
+  const byRule = groupBy(detail.findings, ({ rule }) => rule);
+  return { ...detail, findings: [...byRule.values()].flatMap((found) => found.slice(0, 1)), isBrief: true };
 }
 
 function sectionsOf({ index, listings, load }: Store): SectionView[] {

@@ -109,6 +109,8 @@ export interface StoreDetail extends StoreSummary {
   readonly sections: readonly SectionView[];
   readonly findings: readonly Finding[];
   readonly dismissed: readonly Finding[];
+  /** Set where `brief=1` has cut the findings to the first of each rule. The counts are still whole. */
+  readonly isBrief?: true;
   readonly rules: readonly Pick<Rule, 'id' | 'title' | 'why' | 'fixAll'>[];
   /** Why the path check, when asked for, did not run. */
   readonly pathCheckProblem: string | null;

@@ -3,7 +3,7 @@ import { dismissInEnvironment } from '../actions/environment.js';
 import { Previews } from '../actions/previews.js';
 import { readFile } from '../actions/read-file.js';
 import { search } from '../actions/search.js';
-import { describeStore, rememberPath } from '../actions/stores.js';
+import { describeStore, inBrief, rememberPath } from '../actions/stores.js';
 import { readLog } from '../actions/trash.js';
 import type { OpenStore, Workspace } from '../actions/workspace.js';
 import type { PurgeRequest } from '../core/api.js';
@@ -61,9 +61,11 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ['/api/search', { method: 'GET', handle: results }],
     [
       '/api/stores/:id',
-      get((opened, query) =>
-        describeStore(opened, { advice: query.get('advice') === '1', paths: query.get('paths') === '1' }),
-      ),
+      get((opened, query) => {
+        const isOn = (name: string): boolean => query.get(name) === '1';
+        const detail = describeStore(opened, { advice: isOn('advice'), paths: isOn('paths') });
+        return isOn('brief') ? inBrief(detail) : detail;
+      }),
     ],
     ['/api/stores/:id/file', get((opened, query) => readFile(opened, text(query.get('path'), 'path')))],
     ['/api/stores/:id/log', get(readLog)],

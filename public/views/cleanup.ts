@@ -8,6 +8,7 @@ import { type Context, pathCheckIsOn, type View } from '../context.js';
 import { openChange } from '../dialogs/change.js';
 import { button, type Child, fill, h } from '../dom.js';
 import { setPreference } from '../preferences.js';
+import { waiting } from '../widgets/connection.js';
 import { badge, notice, severityMark } from '../widgets/marks.js';
 import { paged } from '../widgets/paged.js';
 import { findingRow, setDismissed } from './finding-row.js';
@@ -89,7 +90,10 @@ export function cleanupView(): View {
   return {
     element,
     update(context) {
-      const { findings, dismissed } = context.store;
+      const { findings, dismissed, isBrief } = context.store;
+      // The whole list is on its way.
+      if (isBrief && !element.hasChildNodes()) fill(element, waiting('Reading the findings…'));
+      if (isBrief) return;
       const problems = findings.filter((finding) => finding.severity !== 'advice');
       const advice = findings.filter((finding) => finding.severity === 'advice');
       const healthy = h(

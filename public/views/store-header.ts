@@ -1,6 +1,6 @@
 import { fileLabel } from '../../lib/core/environment/settings.js';
 import { describeUse, type MemoryUse } from '../../lib/core/loading/memory-use.js';
-import { type Tally, tallyOf } from '../../lib/core/rules/finding.js';
+import type { Tally } from '../../lib/core/rules/finding.js';
 import { shortPath, sweepTime } from '../../lib/core/text/phrases.js';
 import { count } from '../../lib/core/text/words.js';
 import type { Context } from '../context.js';
@@ -18,14 +18,14 @@ const TAB_NAMES: Readonly<Record<Tab, string>> = { cleanup: 'Cleanup', memory: '
 
 export function storeHeader(context: Context): Child {
   const { store, app, route } = context;
-  const { project } = store;
+  const { project, environment } = store;
   const isExpiring = store.findings.some((finding) => finding.rule === 'path-expiring');
   const tag = (text: string, tone?: string | false): HTMLElement =>
     h('a', { class: classes('tag', tone), href: segmentHref(store.id, 'project') }, text);
   const badges: Record<Tab, Child> = {
-    cleanup: counts(tallyOf(store.findings)),
+    cleanup: counts({ errors: store.errors - environment.errors, warnings: store.warnings - environment.warnings }),
     memory: badge(store.memoryCount),
-    environment: counts(store.environment),
+    environment: counts(environment),
   };
   const place = shortPath(store.path ?? store.dir, app.home);
   return [
@@ -79,7 +79,7 @@ function memoryTag({ store, app }: Context, use: MemoryUse): HTMLElement {
   return h(href ? 'a' : 'span', props, `${label} · ${decider}`);
 }
 
-function counts({ errors, warnings }: Tally): Child {
+function counts({ errors, warnings }: Pick<Tally, 'errors' | 'warnings'>): Child {
   return [errors > 0 && badge(errors, 'error'), warnings > 0 && badge(warnings, 'warning')];
 }
 

@@ -120,3 +120,17 @@ browserTest('search is driven by the arrow keys, across stores', async ({ page, 
   await page.keyboard.press('Enter');
   await page.locator('.reader .facts').getByText(second).waitFor();
 });
+
+browserTest(
+  'hundreds of findings are only counted for Memory, and are all there in Cleanup',
+  async ({ page, open }) => {
+    const strays = Array.from({ length: 520 }, (_, i) => [`stray-${i}.md`, note(`stray-${i}`)]);
+    const answer = page.waitForResponse(/\/api\/stores\/farm\?/);
+    await open(['--root', farm(Object.fromEntries(strays))], { hash });
+    const { findings, isBrief, warnings } = await (await answer).json();
+    assert.deepEqual([isBrief, findings.filter(({ rule }) => rule === 'orphan').length], [true, 1]);
+    assert.ok(warnings > 520);
+    await page.getByRole('link', { name: new RegExp(`^Cleanup.*${warnings}`) }).click();
+    await buttonNamed(page, 'Add all pointers (521)').waitFor();
+  },
+);
