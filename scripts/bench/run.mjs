@@ -10,6 +10,8 @@ import { timeClicks } from './page.mjs';
 
 const SIZES = ['usual', 'heavy', 'huge'];
 const RUNS = 7;
+/** Both the start and its floor vary far more than the warm steps. */
+const COLD_RUNS = 21;
 const COMMON_WORDS = ['deploy', 'cache', 'test', 'error', 'build', 'config', 'query'];
 const MAKE_HOME = fileURLToPath(new URL('../../test/support/make-home.mjs', import.meta.url));
 
@@ -27,7 +29,7 @@ async function measure(home) {
       floors.push(await timeFloor(home));
       results.push(await steps(run));
     }
-    const floor = median(floors.slice(-RUNS));
+    const floor = median(floors.slice(-Math.max(runs, RUNS)));
     for (const name of Object.keys(results[0] ?? {})) {
       const time = median(results.map((times) => times[name] ?? Number.NaN));
       rows[name] = `${(time / floor).toFixed(2)}× (${time.toFixed(0)} ms)`;
@@ -35,7 +37,7 @@ async function measure(home) {
   }
 
   await timeFloor(home);
-  await record(RUNS, async () => {
+  await record(COLD_RUNS, async () => {
     const start = performance.now();
     const server = await startServer(home);
     await server.get('stores');

@@ -37,13 +37,9 @@ export function loadIndex(file: string, strip: boolean): Load {
   const body = strip ? withoutComments(file, start) : keptWhole(file, start);
   const whole = body.text.trim();
   const lead = body.text.length - body.text.trimStart().length;
-  const lines = whole === '' ? [] : whole.split('\n');
+  const ends = lineEndsIn(whole);
 
-  // A slice shares the file's memory, where a join would copy it.
-  let text = whole.slice(
-    0,
-    lines.slice(0, INDEX_LIMIT.lines).reduce((end, line) => end + line.length + 1, -1),
-  );
+  let text = whole.slice(0, ends[INDEX_LIMIT.lines - 1]);
   const cutByUnits = text.length > INDEX_LIMIT.units;
   if (cutByUnits) {
     const lastBreak = text.lastIndexOf('\n', INDEX_LIMIT.units);
@@ -51,12 +47,12 @@ export function loadIndex(file: string, strip: boolean): Load {
   }
 
   const truncated = text.length < whole.length;
-  const nearerUnits = whole.length / INDEX_LIMIT.units > lines.length / INDEX_LIMIT.lines;
+  const nearerUnits = whole.length / INDEX_LIMIT.units > ends.length / INDEX_LIMIT.lines;
   const lastLoaded = body.offsetInFile(lead + text.trimEnd().length - 1);
   const meter: Meter = {
-    lines: lines.length,
+    lines: ends.length,
     units: whole.length,
-    loadedLines: text === '' ? 0 : text.split('\n').length,
+    loadedLines: ends.filter((end) => end < text.length).length + Number(text !== ''),
     loadedUnits: text.length,
     lastLoadedLine: text === '' ? 0 : lineNumberAt(splitLines(file), lastLoaded),
     truncated,
@@ -64,6 +60,13 @@ export function loadIndex(file: string, strip: boolean): Load {
     tokens: estimateTokens(text),
   };
   return { meter, text, start, end: truncated ? lastLoaded + 1 : file.length, comments: body.comments };
+}
+
+function lineEndsIn(text: string): number[] {
+  const ends: number[] = [];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends.push(at);
+  if (text !== '') ends.push(text.length);
+  return ends;
 }
 
 const loadStripped = memoise(({ text }: Source) => loadIndex(text, true));

@@ -28,7 +28,7 @@ export const meterIfBroken = memoise(({ owner, ignoreCase, index, files }: Glanc
   return isBroken(parseDocument(suspectEntry(index.text, files))) || isBroken(documentOf(index)) ? meter : null;
 });
 
-const PLAIN_ENTRY = /(?<=\n)- \[[^[\]`\\\r\n]{0,300}\]\(([\w.-]{1,300})\)/g;
+const PLAIN_ENTRY = /\n- \[[^[\]`\\\r\n]{0,300}\]\(([\w.-]{1,300})\)/g;
 /** Without code, comments, link definitions or a header about it, an entry means the same when it is read alone. */
 const CONTEXT = /```|~~~|<!--|\]:|^\s*---/;
 
