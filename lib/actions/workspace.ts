@@ -6,6 +6,7 @@ import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
 import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
+import { isFolder, realPath } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { dismissals } from '../disk/state.js';
 import { StoreReader } from '../disk/store-reader.js';
@@ -110,6 +111,14 @@ export class Workspace {
   async openById(id: string, toShow = false): Promise<OpenStore> {
     const survey = this.survey();
     return this.open(locationOf(survey, id), survey, toShow);
+  }
+
+  /** For a change that has been planned: the journal checks the files that it touches, so no others are looked at. */
+  async reopen(id: string): Promise<OpenStore> {
+    const survey = this.#recent?.survey;
+    const location = survey?.stores.find((store) => store.id === id);
+    const isInPlace = survey && location && realPath(location.dir) === location.realDir && isFolder(location.realDir);
+    return isInPlace ? this.open(location, survey, true) : this.openById(id, true);
   }
 
   async openAll(survey: Survey): Promise<OpenStore[]> {

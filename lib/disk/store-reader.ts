@@ -148,7 +148,7 @@ export class StoreReader {
     const previous = this.#parsed;
     const parsed = new Map<string, Parsed>();
     let { failure } = walk;
-    let changed = false;
+    const changed: string[] = [];
     for (const entry of walk.found) {
       const known = previous.get(entry.file);
       const now = known && touched?.has(entry.file) === false ? known : this.#parse(entry, known);
@@ -156,22 +156,24 @@ export class StoreReader {
       else if (codeOf(now) === 'ENOENT') continue;
       else if (entry.file === INDEX_FILE) failure = causeOf(now);
       else skipped.push({ file: entry.file, reason: causeOf(now) });
-      changed ||= now !== known;
+      if (now !== known) changed.push(entry.file);
     }
     this.#parsed = parsed;
     const isSound = !walk.hasLinks && !failure && [...parsed.values()].every(({ note }) => !note.problem);
     if (isSound) this.#seen = seen;
     const skippedNow = JSON.stringify([skipped, failure]);
     if (
-      !changed &&
+      changed.length === 0 &&
       parsed.size === previous.size &&
       this.#last?.skipped === skippedNow &&
       this.#last.store.index === (parsed.get(INDEX_FILE)?.note ?? null)
     )
       return this.#last.store;
 
-    const notes = new Map<string, Note>();
-    for (const [file, { note }] of parsed) if (file !== INDEX_FILE) notes.set(file, note);
+    const noteCount = parsed.size - Number(parsed.has(INDEX_FILE));
+    const earlier = this.#last?.store.notes;
+    const isIndexOnly = earlier?.size === noteCount && changed.every((file) => file === INDEX_FILE);
+    const notes = isIndexOnly ? earlier : notesIn(parsed);
     const index = failure ? unreadable(INDEX_FILE, failure) : (parsed.get(INDEX_FILE)?.note ?? null);
     const store = buildStore(
       {
@@ -207,6 +209,12 @@ export class StoreReader {
       return { size, ctimeMs, ino, note: unreadable(file, causeOf(error), stats) };
     }
   }
+}
+
+function notesIn(parsed: ReadonlyMap<string, Parsed>): Map<string, Note> {
+  const notes = new Map<string, Note>();
+  for (const [file, { note }] of parsed) if (file !== INDEX_FILE) notes.set(file, note);
+  return notes;
 }
 
 function unreadable(file: string, problem: string, stats?: Stats): Note {

@@ -39,11 +39,15 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     method: 'GET',
     handle: async ({ id, query }) => read(await workspace.openById(id, true), query),
   });
-  const post = <T>(shape: Shape<T>, act: (opened: OpenStore, body: T) => unknown): Route => ({
+  const post = <T>(
+    shape: Shape<T>,
+    act: (opened: OpenStore, body: T) => unknown,
+    way: 'openById' | 'reopen' = 'openById',
+  ): Route => ({
     method: 'POST',
     async handle({ id, body }) {
       const input = shape(body, 'body');
-      return (await act(await workspace.openById(id), input)) ?? {};
+      return (await act(await workspace[way](id), input)) ?? {};
     },
   });
 
@@ -71,7 +75,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ['/api/stores/:id/log', get(readLog)],
     ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],
     ['/api/stores/:id/preview-purge', post(purgeBody, (opened, request) => previews.createPurge(opened, request))],
-    ['/api/stores/:id/apply', post(applyBody, (opened, { plan }) => previews.apply(opened, plan))],
+    ['/api/stores/:id/apply', post(applyBody, (opened, { plan }) => previews.apply(opened, plan), 'reopen')],
     [
       '/api/stores/:id/dismiss',
       post(dismissBody, (opened, { keys, dismissed }) => setDismissed(opened, keys, dismissed)),

@@ -46,9 +46,10 @@ export async function startServer(home) {
   const url = String(printed).trim();
   return {
     url,
-    /** The whole answer, not yet parsed. @param {string} path */
-    async get(path) {
-      const response = await fetch(`${url}/api/${path}`);
+    /** The whole answer, not yet parsed. @param {string} path @param {object} [sent] */
+    async ask(path, sent) {
+      const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(sent) };
+      const response = await fetch(`${url}/api/${path}`, sent ? post : {});
       const body = Buffer.from(await response.arrayBuffer());
       if (!response.ok) throw new Error(`${path}: ${body}`);
       return body;
@@ -66,21 +67,37 @@ export async function startServer(home) {
 }
 
 /** Another program adds a line to a file, and the store is asked for again. @param {Server} server @param {string} id @param {string} file */
-export async function timeEdit(server, id, file) {
+export async function timeOutsideEdit(server, id, file) {
   const original = readFileSync(file);
   const time = await timed(() => {
     appendFileSync(file, '\nOne more line.\n');
-    return server.get(`stores/${id}`);
+    return server.ask(`stores/${id}`);
   });
   writeFileSync(file, original);
-  await server.get(`stores/${id}`);
+  await server.ask(`stores/${id}`);
   return time;
+}
+
+/** A hook in the index is reworded as the page does it. @param {Server} server @param {string} id @param {string} hook */
+export async function timeEdit(server, id, hook) {
+  /** @type {{ links: { at: object, hook: string | null }[] }} */
+  const { links } = JSON.parse(String(await server.ask(`stores/${id}/file?path=MEMORY.md`)));
+  const request = { kind: 'edit-hook', at: links.find((link) => link.hook !== null)?.at, hook };
+  let plan = '';
+  const preview = await timed(async () => {
+    plan = JSON.parse(String(await server.ask(`stores/${id}/preview`, request))).plan;
+  });
+  const apply = await timed(async () => {
+    await server.ask(`stores/${id}/apply`, { plan });
+    await server.ask(`stores/${id}`);
+  });
+  return { preview, apply };
 }
 
 /** @param {Server} server */
 export async function readOverview(server) {
   /** @param {string} query @returns {Promise<string | null>} */
-  const next = async (query) => JSON.parse(String(await server.get(`overview${query}`))).next;
+  const next = async (query) => JSON.parse(String(await server.ask(`overview${query}`))).next;
   for (let after = await next(''); after !== null; ) after = await next(`?${new URLSearchParams({ after })}`);
 }
 

@@ -5,7 +5,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findBrowser, launchBrowser } from '../find-browser.mjs';
-import { duplicatesFound, median, readOverview, startServer, timed, timeEdit, timeFloor } from './measure.mjs';
+import {
+  duplicatesFound,
+  median,
+  readOverview,
+  startServer,
+  timed,
+  timeEdit,
+  timeFloor,
+  timeOutsideEdit,
+} from './measure.mjs';
 import { timeClicks } from './page.mjs';
 
 const SIZES = ['usual', 'heavy', 'huge'];
@@ -40,7 +49,7 @@ async function measure(home) {
   await record(COLD_RUNS, async () => {
     const start = performance.now();
     const server = await startServer(home);
-    await server.get('stores');
+    await server.ask('stores');
     const time = performance.now() - start;
     await server.stop();
     return { 'Cold start to /api/stores': time };
@@ -49,23 +58,27 @@ async function measure(home) {
   const server = await startServer(home);
   try {
     /** @type {{ stores: { id: string, dir: string, memoryCount: number }[] }} */
-    const { stores } = JSON.parse(String(await server.get('stores')));
+    const { stores } = JSON.parse(String(await server.ask('stores')));
     const bySize = stores.filter(({ memoryCount }) => memoryCount > 0).sort((a, b) => b.memoryCount - a.memoryCount);
     const [big, small] = [bySize[0], bySize.at(-1)];
     if (!big || !small) throw new Error(`${home} has no store.`);
     const note = readdirSync(big.dir).find((name) => name !== 'MEMORY.md') ?? '';
-    const open = () => timed(() => server.get(`stores/${big.id}`));
+    const open = () => timed(() => server.ask(`stores/${big.id}`));
     /** @param {number} run */
-    const search = (run) => timed(() => server.get(`search?q=${COMMON_WORDS[run]}`));
+    const search = (run) => timed(() => server.ask(`search?q=${COMMON_WORDS[run]}`));
     /** @param {string} file */
-    const edit = (file) => timeEdit(server, big.id, join(big.dir, file));
+    const edit = (file) => timeOutsideEdit(server, big.id, join(big.dir, file));
 
     await record(1, async () => ({ 'Open the biggest store, first time': await open() }));
     await record(RUNS, async () => ({ 'Open the biggest store': await open() }));
     await record(1, async () => ({ 'First search': await search(0) }));
     await record(RUNS, async (run) => ({ 'Warm search for a common word': await search(run) }));
-    await record(RUNS, async () => ({ 'Edit a note, and refresh the store': await edit(note) }));
-    await record(RUNS, async () => ({ 'Edit the index, and refresh the store': await edit('MEMORY.md') }));
+    await record(RUNS, async (run) => {
+      const { preview, apply } = await timeEdit(server, big.id, `wording number ${run}`);
+      return { 'Preview an edit': preview, 'Apply it, and refresh the store': apply };
+    });
+    await record(RUNS, async () => ({ 'Refresh after an outside edit to a note': await edit(note) }));
+    await record(RUNS, async () => ({ 'Refresh after one to the index': await edit('MEMORY.md') }));
     const browser = findBrowser() ? await launchBrowser(home) : null;
     if (!browser) console.error('No browser was found, so the page is not timed.');
     else

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import fc from 'fast-check';
+import { parseDocument } from '../../dist/lib/core/memory/document.js';
 import { hookOf } from '../../dist/lib/core/memory/listing.js';
 import { storeWith } from '../support/engine.mjs';
 import { note } from '../support/sandbox.mjs';
@@ -91,3 +93,14 @@ for (const [onDisk, inLink] of [
     assert.deepEqual(Object.values(reach), Array(4).fill('loaded'));
   });
 }
+
+test('a usual entry is read as it is when a code span after it calls for the full scan', () => {
+  const piece = fc.constantFrom(...'a B 1 . .md .MD / - _ ( ) ] [ ! < <!-- --> \\ * é'.split(' '), ' ', '\n', '\n  ');
+  const words = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(''));
+  const law = (lead, label, target, hook) => {
+    const text = `${lead}[${label}](${target}.md)${hook}z`;
+    assert.deepEqual(parseDocument(text).links, parseDocument(`${text} \`x\``).links);
+  };
+  const lead = fc.constantFrom('', '- ', '  1. ', '> ', '# ', '- [A](a.md)\n- ', '<!-- x --> ');
+  fc.assert(fc.property(lead, words, words, words, law), { seed: 6, numRuns: 3000 });
+});

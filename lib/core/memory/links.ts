@@ -25,6 +25,8 @@ export interface Inlines {
 
 type Found = Omit<Link, 'line' | 'leads'>;
 
+const USUAL_ENTRY = /^\[([^[\]`\\<]*)\]\(([\w./-]+)\)/;
+const MAY_LINK = /[[`]|\.md/i;
 const WIKILINK = /\[\[([^[\]\r\n]{1,300})\]\](?!\()/y;
 /** A shell test, a catch-all route or a matrix; and what follows a variable, as in R's `x[[i]]`. */
 const LOOKS_LIKE_CODE = /^(?:\$|-[a-z] |\.\.\.\w|\d+, ?\d)/;
@@ -42,6 +44,11 @@ export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines 
   for (const { start, end } of paragraphsOf(lines, definitions)) {
     const paragraph = text.slice(start, end);
     if (!paragraph.includes('[') && !paragraph.includes('`') && !/\.md/i.test(paragraph)) continue;
+    const usual = usualEntry(paragraph, start, lines);
+    if (usual) {
+      links.push(usual);
+      continue;
+    }
     const shift = (range: Range): Range => ({ start: range.start + start, end: range.end + start });
     const scanned = scanParagraph(paragraph, definitions);
     for (const span of scanned.codeSpans) codeSpans.push(shift(span));
@@ -58,6 +65,17 @@ export function scanInlines(text: string, lines: readonly BlockLine[]): Inlines 
     }
   }
   return { links, codeSpans };
+}
+
+/** Nearly every line of an index is one link and a plain hook, which one pattern can read. */
+function usualEntry(paragraph: string, start: number, lines: readonly BlockLine[]): Link | null {
+  const match = USUAL_ENTRY.exec(paragraph);
+  if (!match) return null;
+  const [{ length }, label = '', target = ''] = match;
+  if (MAY_LINK.test(paragraph.slice(length))) return null;
+  const end = start + length;
+  const targetRange = { start: end - 1 - target.length, end: end - 1 };
+  return { kind: 'markdown', start, end, target, targetRange, label, line: lineNumberAt(lines, start), leads: true };
 }
 
 /** Code spans and labels can wrap, so lines that continue one another are scanned together. */

@@ -60,7 +60,7 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
   }
   const { indexState, load } = loadingOf(files);
   const { reach, pointersTo } = traceReach(files, listings, load);
-  const web = webOf(index, notes, resolve);
+  const links = linksOf(index, notes, resolve);
   return {
     owner,
     index,
@@ -74,39 +74,37 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
     reach,
     pointersTo,
     get links() {
-      return web.links();
+      return links();
     },
     get backlinks() {
-      return web.backlinks();
+      return backlinksUnder(resolve)(notes);
     },
   };
 }
 
-interface Web {
-  links(): Store['links'];
-  backlinks(): Store['backlinks'];
-}
-
-function webOf(index: Note | null, notes: Store['notes'], resolve: Resolver): Web {
+function linksOf(index: Note | null, notes: Store['notes'], resolve: Resolver): () => Store['links'] {
   const linksIn = linksUnder(resolve);
-  const links = lazily(() => {
+  return lazily(() => {
     const byHolder = new Map(index ? [[INDEX_FILE, linksIn(index)]] : []);
     for (const note of notes.values()) byHolder.set(note.file, linksIn(note));
     return byHolder;
   });
-  const backlinks = lazily(() => {
+}
+
+const backlinksUnder = memoise((resolve: Resolver) =>
+  memoise((notes: Store['notes']): Store['backlinks'] => {
+    const linksIn = linksUnder(resolve);
     const byTarget = new Map<string, StoreLink[]>();
     for (const note of notes.values())
       for (const link of linksIn(note)) if (link.file && link.file !== note.file) addTo(byTarget, link.file, link);
     return byTarget;
-  });
-  return { links, backlinks };
-}
+  }),
+);
 
 /** Where a link leads depends on nothing else. */
 function hasSameNames(files: StoreFiles, earlier: StoreFiles): boolean {
   if (files.notes.size !== earlier.notes.size || files.ignoreCase !== earlier.ignoreCase) return false;
-  for (const note of files.notes.values()) {
+  for (const note of files.notes === earlier.notes ? [] : files.notes.values()) {
     const was = earlier.notes.get(note.file);
     if (was !== note && was?.name !== note.name) return false;
   }

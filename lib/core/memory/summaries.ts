@@ -11,13 +11,20 @@ const MAX_SUMMARY_TEXT = 2000;
 
 /** As the index orders them, then each hub's notes, then the orphans. */
 export const listMemories = memoise((store: Store): MemorySummary[] => {
-  const placed = [...store.notes.values()].map((note) => {
-    const pointer = store.pointersTo.get(note.file)?.[0];
-    const holder = !pointer ? '2' : pointer.holder === INDEX_FILE ? '0' : `1${pointer.holder}`;
-    return { note, pointer, holder, offset: pointer?.start ?? 0 };
-  });
-  placed.sort((a, b) => compareText(a.holder, b.holder) || a.offset - b.offset);
-  return placed.map(({ note, pointer }) => keptSummaryOf(store, note, pointer));
+  // These are nearly in order already, which makes the sort cheap.
+  const placed = Array.from(store.pointersTo.values(), (pointers) => pointers[0]).filter(
+    (first) => first !== undefined,
+  );
+  const rank = ({ holder }: Pointer): string => (holder === INDEX_FILE ? '' : holder);
+  placed.sort((a, b) => compareText(rank(a), rank(b)) || a.start - b.start);
+  const summaries: MemorySummary[] = [];
+  for (const pointer of placed) {
+    const note = store.notes.get(pointer.file ?? '');
+    if (note) summaries.push(keptSummaryOf(store, note, pointer));
+  }
+  for (const note of summaries.length < store.notes.size ? store.notes.values() : [])
+    if (!store.pointersTo.has(note.file)) summaries.push(keptSummaryOf(store, note, undefined));
+  return summaries;
 });
 
 /** Masking is most of the cost of a long list, and what comes from a file without secrets needs none. */

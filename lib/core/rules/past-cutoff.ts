@@ -5,7 +5,7 @@ import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { canMove } from '../plans/move-up.js';
 import type { Spot } from '../plans/request.js';
-import { spotOfLink } from '../plans/spot.js';
+import { hashesFrom, spotOfLink } from '../plans/spot.js';
 import { count, countMemories, formatNumber } from '../text/words.js';
 import type { Fix } from './finding.js';
 import { fix, type Report, type Rule } from './rule.js';
@@ -19,7 +19,8 @@ export const pastCutoff: Rule = {
   *check(store) {
     const { meter, end } = store.load;
     if (!meter.truncated || !store.index) return;
-    const lost = [...store.reach.keys()].filter((file) => store.reach.get(file) === 'past-cutoff');
+    const lost: string[] = [];
+    for (const [file, reach] of store.reach) if (reach === 'past-cutoff') lost.push(file);
     const limit = `${formatNumber(INDEX_LIMIT[meter.binds])}-${meter.binds === 'lines' ? 'line' : 'unit'}`;
     const lostLines = meter.lines - meter.loadedLines;
     const where = `Loading stops ${meter.loadedUnits === INDEX_LIMIT.units && meter.loadedLines === 1 ? 'within' : 'after'} line ${meter.lastLoadedLine}, at the ${limit} limit.`;
@@ -31,7 +32,7 @@ export const pastCutoff: Rule = {
       file: INDEX_FILE,
       line: meter.lastLoadedLine + Number(lostLines > 0),
       message: `${where} Left out: ${what.join(', with ')}.`,
-      subject: store.index.source.text.slice(end),
+      subject: hashesFrom(store.index, end).join(),
       fixes: [fix('Tidy', { kind: 'tidy' }), { label: 'Show the cutoff', action: 'open' }],
     };
     for (const file of lost) {

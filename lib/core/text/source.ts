@@ -70,7 +70,11 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
 export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
   if (!a || !b || a === b) return a === b;
   if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  // Four at a time, since a write compares its files several times over.
+  const [x, y] = [new DataView(a.buffer, a.byteOffset), new DataView(b.buffer, b.byteOffset)];
+  let at = 0;
+  for (const last = a.length - 4; at <= last; at += 4) if (x.getInt32(at) !== y.getInt32(at)) return false;
+  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;
 }
 
