@@ -3,9 +3,12 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 const BIN = fileURLToPath(new URL('../../server.mjs', import.meta.url));
+/** How long a person looks at a preview. */
+const READING_MS = 1000;
 const READ_EVERY_NOTE = `
   const fs = require('node:fs');
   for (const slug of fs.readdirSync('.claude/projects')) {
@@ -87,6 +90,7 @@ export async function timeEdit(server, id, hook) {
   const preview = await timed(async () => {
     plan = JSON.parse(String(await server.ask(`stores/${id}/preview`, request))).plan;
   });
+  await sleep(READING_MS);
   const apply = await timed(async () => {
     await server.ask(`stores/${id}/apply`, { plan });
     await server.ask(`stores/${id}`);

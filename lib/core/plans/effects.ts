@@ -64,6 +64,7 @@ function remarksOnHubs(now: Store, then: Store): string[] {
 
 function brokenLinks(now: Store, then: Store): BrokenLink[] {
   const isGone = (file: string | null | undefined): file is string => typeof file === 'string' && !then.notes.has(file);
+  if (now.notes === then.notes) return [];
   return [...now.links].flatMap(([file, links]) => {
     const holder = fileAt(then, file);
     if (!holder || !links.some((link) => isGone(link.file))) return [];

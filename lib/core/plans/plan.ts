@@ -113,7 +113,8 @@ export function planOf(label: string, changes: readonly Change[], remarks: reado
 
 /** The store as it would be after the changes. */
 export function projectStore(store: Store, changes: readonly Change[]): Store {
-  const notes = new Map(store.notes);
+  const isIndexOnly = changes.every(({ path }) => path === INDEX_FILE);
+  const notes = new Map(isIndexOnly ? [] : store.notes);
   let { index } = store;
   for (const { path, after, traits } of changes) {
     const mtimeMs = traits?.mtimeMs ?? fileAt(store, path)?.mtimeMs ?? 0;
@@ -123,7 +124,7 @@ export function projectStore(store: Store, changes: readonly Change[]): Store {
     else notes.delete(path);
   }
   const { owner, skipped, ignoreCase } = store;
-  const inOrder = new Map([...notes].sort(([a], [b]) => compareText(a, b)));
+  const inOrder = isIndexOnly ? store.notes : new Map([...notes].sort(([a], [b]) => compareText(a, b)));
   return buildStore({ owner, index, notes: inOrder, skipped, ignoreCase }, store);
 }
 
