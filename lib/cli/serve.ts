@@ -11,7 +11,8 @@ import { openBrowser } from './open-browser.js';
 import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
-const HEAP_SLACK_PERCENT = 15;
+/** With much less, each edit to a very large index sets off a full collection. */
+const HEAP_SLACK_PERCENT = 22;
 const START_MS = 1500;
 const DEFAULT_PORT = 4173;
 
