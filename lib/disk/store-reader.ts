@@ -24,6 +24,8 @@ interface Parsed {
   readonly size: number;
   readonly ctimeMs: number;
   readonly ino: number;
+  /** Above one, it can be changed under another name, which no watch on the store hears of. */
+  readonly nlink: number;
   readonly note: Note;
 }
 
@@ -159,7 +161,8 @@ export class StoreReader {
       if (now !== known) changed.push(entry.file);
     }
     this.#parsed = parsed;
-    const isSound = !walk.hasLinks && !failure && [...parsed.values()].every(({ note }) => !note.problem);
+    const isSound =
+      !walk.hasLinks && !failure && [...parsed.values()].every(({ note, nlink }) => !note.problem && nlink <= 1);
     if (isSound) this.#seen = seen;
     const skippedNow = JSON.stringify([skipped, failure]);
     if (
@@ -198,15 +201,15 @@ export class StoreReader {
     } catch (error) {
       return error instanceof Error ? error : new Error(String(error));
     }
-    const { size, mtimeMs, ctimeMs, ino } = stats;
+    const { size, mtimeMs, ctimeMs, ino, nlink } = stats;
     const isSame =
       known?.size === size && known.ctimeMs === ctimeMs && known.ino === ino && known.note.mtimeMs === mtimeMs;
     if (isSame && known.note.foreign === foreign && !known.note.problem) return known;
     try {
       const { source, bytes } = readSource(path, stats);
-      return { size, ctimeMs, ino, note: parseNote(file, source, { bytes, mtimeMs, foreign }) };
+      return { size, ctimeMs, ino, nlink, note: parseNote(file, source, { bytes, mtimeMs, foreign }) };
     } catch (error) {
-      return { size, ctimeMs, ino, note: unreadable(file, causeOf(error), stats) };
+      return { size, ctimeMs, ino, nlink, note: unreadable(file, causeOf(error), stats) };
     }
   }
 }

@@ -27,6 +27,8 @@ function chunksOf(list: readonly unknown[]): Buffer[] {
     const known = key && encoded.get(key);
     const isSame = known && known.rows.length === rows.length && known.rows.every((row, i) => row === rows[i]);
     const bytes = isSame ? known.bytes : Buffer.from(JSON.stringify(rows)).subarray(1, -1);
+    // Once rows have shifted, the chunks that they used to lead would be kept for as long as they are.
+    if (!isSame) for (const row of rows) if (typeof row === 'object' && row) encoded.delete(row);
     if (key) encoded.set(key, { rows, bytes });
     chunks.push(...(start > 0 ? [Buffer.from(',')] : []), bytes);
   }

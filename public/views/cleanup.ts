@@ -92,8 +92,7 @@ export function cleanupView(): View {
     update(context) {
       const { findings, dismissed, isBrief } = context.store;
       // The whole list is on its way.
-      if (isBrief && !element.hasChildNodes()) fill(element, waiting('Reading the findings…'));
-      if (isBrief) return;
+      if (isBrief) return fill(element, waiting('Reading the findings…'));
       const problems = findings.filter((finding) => finding.severity !== 'advice');
       const advice = findings.filter((finding) => finding.severity === 'advice');
       const healthy = h(

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import {
   appendFileSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -184,4 +185,15 @@ test('an entry that is judged alone proves an error only where the whole index w
     assert.equal(proof !== null, isDead);
   };
   fc.assert(fc.property(fc.array(line, { maxLength: 8 }), law), { seed: 4, numRuns: 2000 });
+});
+
+test('a note that is changed under a second name outside the store is shown as it is now', async () => {
+  const home = folder({ '.claude/projects/-shop/memory/b.md': note('b'), 'outside.md': note('a') });
+  linkSync(join(home, 'outside.md'), join(home, '.claude/projects/-shop/memory/a.md'));
+  const workspace = new Workspace(hostAt(home), { watch: true });
+  const shown = async () => (await workspace.openById('-shop', true)).store.notes.get('a.md').source.text;
+  const before = await shown();
+  appendFileSync(join(home, 'outside.md'), 'More.');
+  assert.equal(await shown(), `${before}More.`);
+  workspace.watcher.close();
 });
