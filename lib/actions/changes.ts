@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path';
 import type { Applied, OtherPreview, Preview } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
+import { sharedIndex } from '../core/memory/document.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
-import { maskSecrets } from '../core/memory/secrets.js';
+import { maskSecrets, maskSource } from '../core/memory/secrets.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
 import { planChange } from '../core/plans/planner.js';
@@ -10,7 +11,7 @@ import type { ChangeRequest } from '../core/plans/request.js';
 import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
 import { isoDay, shortPath } from '../core/text/phrases.js';
-import { decode, sameBytes } from '../core/text/source.js';
+import { decode, type Source, sameBytes, sourceOf } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
 import { StoreReader } from '../disk/store-reader.js';
@@ -111,9 +112,11 @@ export async function applyPlan({ journal }: Journalled, plan: JointPlan): Promi
 
 /** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */
 export function maskedHunks(change: Change): DiffLine[][] {
-  const [before = '', after = ''] = [change.before, change.after].map((bytes) => (bytes ? decode(bytes).text : ''));
-  const [old, next] = [lineTexts(maskSecrets(before)), lineTexts(maskSecrets(after))];
-  return diffHunks(before, after).map((hunk) =>
+  const read = (bytes: Uint8Array | null): Source => (bytes ? decode(bytes) : sourceOf(''));
+  const [before, after] = [read(change.before), read(change.after)];
+  const old = lineTexts(maskSource(before));
+  const next = lineTexts(maskSource(change.path === INDEX_FILE ? sharedIndex(after) : after));
+  return diffHunks(before.text, after.text).map((hunk) =>
     hunk.map((line) => ({ ...line, text: (line.kind === 'added' ? next : old)[line.line - 1] ?? '' })),
   );
 }

@@ -105,7 +105,15 @@ export function maskValue(value: string): string {
 
 /** Line breaks stay, so that line numbers hold. */
 export function maskSecrets(text: string): string {
-  const splices = findSecrets(text).map((secret) => ({
+  return masked(text, findSecrets(text));
+}
+
+export function maskSource(source: Source): string {
+  return masked(source.text, secretsIn(source));
+}
+
+function masked(text: string, secrets: readonly Secret[]): string {
+  const splices = secrets.map((secret) => ({
     ...secret,
     insert: text.slice(secret.start, secret.end).replace(/[^\r\n]+/g, maskValue),
   }));

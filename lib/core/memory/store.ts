@@ -1,5 +1,6 @@
 import { addTo, lazily, memoise } from '../collections.js';
 import { INDEX_MAX_BYTES } from '../limits.js';
+import type { Source } from '../text/source.js';
 import { documentOf } from './document.js';
 import { predictIndex } from './generated-index.js';
 import { type Listing, type Pointer, readListing } from './listing.js';
@@ -124,12 +125,20 @@ const linksUnder = memoise((resolve: Resolver) =>
   ),
 );
 
+/** By source, so that the index of a preview need not be listed again once it is written. */
+const indexListings = memoise((_: Resolver) => new WeakMap<Source, Listing>());
+
 function listingOf(note: Note, resolve: Resolver): Listing | undefined {
-  const isIndex = note.file === INDEX_FILE;
-  if (!isIndex && !isHub(note, resolve)) return undefined;
-  const links = linksUnder(resolve)(note);
-  const listed = isIndex ? links : links.filter((link) => link.start >= (note.header?.end ?? 0));
-  return readListing(note.file, documentOf(note.source), listed);
+  const { file, source } = note;
+  if (file === INDEX_FILE) {
+    const listing =
+      indexListings(resolve).get(source) ?? readListing(file, documentOf(source), linksUnder(resolve)(note));
+    indexListings(resolve).set(source, listing);
+    return listing;
+  }
+  if (!isHub(note, resolve)) return undefined;
+  const inBody = linksUnder(resolve)(note).filter((link) => link.start >= (note.header?.end ?? 0));
+  return readListing(file, documentOf(source), inBody);
 }
 
 /** Computes once for as long as the store's notes keep their files and names, through any other change. */
