@@ -12,7 +12,7 @@ import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
 /** With much less, each edit to a very large index sets off a full collection. */
-const HEAP_SLACK_PERCENT = 22;
+const HEAP_SLACK_PERCENT = 18;
 const START_MS = 1500;
 const DEFAULT_PORT = 4173;
 
