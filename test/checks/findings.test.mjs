@@ -60,3 +60,13 @@ test('a generated file is no finding, and a conflict copy is only one', async ()
     ['sync-conflict'],
   );
 });
+
+test('the cutoff’s finding is about the lines below the cutoff, and no others', async () => {
+  const subjectWith = async (lastLoaded, below) => {
+    const { store } = await storeWith({ 'MEMORY.md': `${'fact\n'.repeat(199)}${lastLoaded}\n${below}\n` }).open();
+    const [report] = RULES.find(({ id }) => id === 'past-cutoff').check(store);
+    return report.subject;
+  };
+  assert.equal(await subjectWith('one', 'two'), await subjectWith('other', 'two'));
+  assert.notEqual(await subjectWith('one', 'two'), await subjectWith('one', 'other'));
+});

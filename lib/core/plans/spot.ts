@@ -23,12 +23,6 @@ export function spotAt(note: Note, offset: number): Spot {
   return { file: note.file, line, column, hash: lineHashes(document)[line - 1] ?? '' };
 }
 
-/** The hashes of the line at `offset` and of those below it. */
-export function hashesFrom(note: Note, offset: number): string[] {
-  const document = documentOf(note.source);
-  return lineHashes(document).slice(lineNumberAt(document.lines, offset) - 1);
-}
-
 export function spotOfLink(store: Store, link: StoreLink): Spot {
   const holder = fileAt(store, link.holder);
   if (!holder) throw new Error(`${link.holder} holds a link but is not in the store.`);

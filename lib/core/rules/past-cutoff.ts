@@ -5,7 +5,7 @@ import { INDEX_FILE } from '../memory/paths.js';
 import type { Store } from '../memory/store.js';
 import { canMove } from '../plans/move-up.js';
 import type { Spot } from '../plans/request.js';
-import { hashesFrom, spotOfLink } from '../plans/spot.js';
+import { spotOfLink } from '../plans/spot.js';
 import { count, countMemories, formatNumber } from '../text/words.js';
 import type { Fix } from './finding.js';
 import { fix, type Report, type Rule } from './rule.js';
@@ -32,7 +32,7 @@ export const pastCutoff: Rule = {
       file: INDEX_FILE,
       line: meter.lastLoadedLine + Number(lostLines > 0),
       message: `${where} Left out: ${what.join(', with ')}.`,
-      subject: hashesFrom(store.index, end).join(),
+      subject: store.index.source.text.slice(end),
       fixes: [fix('Tidy', { kind: 'tidy' }), { label: 'Show the cutoff', action: 'open' }],
     };
     for (const file of lost) {
