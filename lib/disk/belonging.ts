@@ -17,7 +17,6 @@ export function belongingOf(host: Host, catalog: Catalog, location: StoreLocatio
   const isHere = (folder: string): boolean => isAbsolute(folder) && isFolder(folder);
   const folders = path ? [path, ...location.otherFolders] : [];
   const owners = [...new Set(folders.filter(isHere).map(projectRootOf))];
-  if (owners.length === 1 && owners.every((root) => slugOf(root) === id)) return null;
   // A folder may reach the store through a link that the user made.
   const users = owners.filter(
     (root) => realPath(join(catalog.projectsDir, slugOf(root), 'memory')) === location.realDir,

@@ -110,12 +110,13 @@ export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | null {
   }
 }
 
-/** Node takes a number here, though its types do not. */
-const WITHOUT_WAITING = (constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)) as never;
+/** Opening a pipe in the usual way would wait for a writer. */
+export const WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
 
-/** In one call, for a file whose kind and size have just been checked. One that has become a pipe does not block. */
+/** In one call, for a file whose kind and size have just been checked. */
 export function readCheckedText(path: string): string {
-  return readFileSync(path, { encoding: 'utf8', flag: WITHOUT_WAITING });
+  // Node takes a number as the flag, though its types do not.
+  return readFileSync(path, { encoding: 'utf8', flag: WITHOUT_WAITING as never });
 }
 
 /** Null when the file is missing or cannot be read. */

@@ -1,4 +1,5 @@
-import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { WITHOUT_WAITING } from './files.js';
 
 export interface PlacedLine {
   readonly bytes: Buffer;
@@ -19,7 +20,7 @@ const scratch = Buffer.allocUnsafe(FIRST_CHUNK);
 export function firstLineOf(file: string): string {
   let descriptor: number | undefined;
   try {
-    descriptor = openWithoutWaiting(file);
+    descriptor = openSync(file, WITHOUT_WAITING);
     const length = readSync(descriptor, scratch, 0, scratch.length, 0);
     const end = scratch.indexOf(10);
     return end < 0 || end >= length ? '' : scratch.toString('utf8', 0, end);
@@ -44,7 +45,7 @@ export function* linesOf(file: string): Generator<Buffer> {
 
 /** Streams a file from a byte offset to its end, holding one line at a time. */
 export function* linesFrom(file: string, offset: number): Generator<PlacedLine> {
-  const descriptor = openWithoutWaiting(file);
+  const descriptor = openSync(file, WITHOUT_WAITING);
   try {
     let parts: Buffer[] = [];
     let length = 0;
@@ -73,16 +74,11 @@ export function* linesFrom(file: string, offset: number): Generator<PlacedLine> 
 }
 
 export function bytesAt(file: string, offset: number, length: number): Buffer {
-  const descriptor = openWithoutWaiting(file);
+  const descriptor = openSync(file, WITHOUT_WAITING);
   try {
     const buffer = Buffer.alloc(length);
     return buffer.subarray(0, readSync(descriptor, buffer, 0, length, offset));
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** Opening a pipe in the usual way would wait for a writer. */
-function openWithoutWaiting(file: string): number {
-  return openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
 }

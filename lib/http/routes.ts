@@ -42,12 +42,12 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
   const post = <T>(
     shape: Shape<T>,
     act: (opened: OpenStore, body: T) => unknown,
-    way: 'openById' | 'reopen' = 'openById',
+    open = (id: string): Promise<OpenStore> => workspace.openById(id),
   ): Route => ({
     method: 'POST',
     async handle({ id, body }) {
       const input = shape(body, 'body');
-      return (await act(await workspace[way](id), input)) ?? {};
+      return (await act(await open(id), input)) ?? {};
     },
   });
 
@@ -75,7 +75,14 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ['/api/stores/:id/log', get(readLog)],
     ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],
     ['/api/stores/:id/preview-purge', post(purgeBody, (opened, request) => previews.createPurge(opened, request))],
-    ['/api/stores/:id/apply', post(applyBody, (opened, { plan }) => previews.apply(opened, plan), 'reopen')],
+    [
+      '/api/stores/:id/apply',
+      post(
+        applyBody,
+        (opened, { plan }) => previews.apply(opened, plan),
+        (id) => workspace.reopen(id),
+      ),
+    ],
     [
       '/api/stores/:id/dismiss',
       post(dismissBody, (opened, { keys, dismissed }) => setDismissed(opened, keys, dismissed)),

@@ -105,7 +105,8 @@ const backlinksUnder = memoise((resolve: Resolver) =>
 /** Where a link leads depends on nothing else. */
 function hasSameNames(files: StoreFiles, earlier: StoreFiles): boolean {
   if (files.notes.size !== earlier.notes.size || files.ignoreCase !== earlier.ignoreCase) return false;
-  for (const note of files.notes === earlier.notes ? [] : files.notes.values()) {
+  if (files.notes === earlier.notes) return true;
+  for (const note of files.notes.values()) {
     const was = earlier.notes.get(note.file);
     if (was !== note && was?.name !== note.name) return false;
   }

@@ -22,7 +22,7 @@ export const listMemories = memoise((store: Store): MemorySummary[] => {
     const note = store.notes.get(pointer.file ?? '');
     if (note) summaries.push(keptSummaryOf(store, note, pointer));
   }
-  for (const note of summaries.length < store.notes.size ? store.notes.values() : [])
+  for (const note of store.notes.values())
     if (!store.pointersTo.has(note.file)) summaries.push(keptSummaryOf(store, note, undefined));
   return summaries;
 });
