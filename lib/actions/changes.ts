@@ -9,7 +9,8 @@ import { type Change, type Plan, projectStore, summarise } from '../core/plans/p
 import { planChange } from '../core/plans/planner.js';
 import type { ChangeRequest } from '../core/plans/request.js';
 import { undoable } from '../core/plans/undo.js';
-import { type DiffLine, diffHunks, lineTexts } from '../core/text/diff.js';
+import { type DiffLine, diffHunks } from '../core/text/diff.js';
+import { lineTexts } from '../core/text/lines.js';
 import { isoDay, shortPath } from '../core/text/phrases.js';
 import { decode, type Source, sameBytes, sourceOf } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';

@@ -4,6 +4,7 @@ import { compareText } from '../core/collections.js';
 import type { Meter } from '../core/memory/load.js';
 import { type Glance, meterIfBroken } from '../core/rules/glance.js';
 import type { StoreLocation } from '../disk/catalog.js';
+import { inOneLook, Look } from '../disk/look.js';
 import { markOf } from './check.js';
 import { projectTally } from './environment.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
@@ -11,8 +12,9 @@ import type { OpenStore, Survey, Workspace } from './workspace.js';
 /** Every store with its mark. Where the index alone proves an error, no note is opened. */
 export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
   const briefs: StoreBrief[] = [];
+  const look = new Look();
   for (const location of survey.stores) {
-    briefs.push(await briefOf(workspace, survey, location));
+    briefs.push(await briefOf(workspace, survey, location, look));
     // The page's own files and the store that it wants are served in between.
     await nextTurn();
   }
@@ -23,7 +25,7 @@ export function byName(a: StoreBrief, b: StoreBrief): number {
   return compareText(a.name.toLowerCase(), b.name.toLowerCase()) || compareText(a.id, b.id);
 }
 
-async function briefOf(workspace: Workspace, survey: Survey, location: StoreLocation): Promise<StoreBrief> {
+async function briefOf(workspace: Workspace, survey: Survey, location: StoreLocation, look: Look): Promise<StoreBrief> {
   const { id, kind, name, dir, path } = location;
   const identity = { id, kind, name, dir, path };
   // The error could be one that was dismissed.
@@ -33,7 +35,8 @@ async function briefOf(workspace: Workspace, survey: Survey, location: StoreLoca
     return { ...identity, memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter: broken };
   const opened = await workspace.open(location, survey, true);
   const { notes, indexState, load } = opened.store;
-  return { ...identity, memoryCount: notes.size, severity: severityOf(opened), indexState, meter: load.meter };
+  const severity = inOneLook(() => severityOf(opened), look);
+  return { ...identity, memoryCount: notes.size, severity, indexState, meter: load.meter };
 }
 
 function severityOf(opened: OpenStore): StoreBrief['severity'] {

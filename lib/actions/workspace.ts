@@ -8,6 +8,7 @@ import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
 import { isFolder, realPath } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
+import { inOneLook } from '../disk/look.js';
 import { dismissals } from '../disk/state.js';
 import { StoreReader } from '../disk/store-reader.js';
 import { transcriptLister } from '../disk/transcripts.js';
@@ -52,7 +53,7 @@ export class Workspace {
   }
 
   survey(): Survey {
-    const catalog = discover(this.host, this.#listTranscripts);
+    const catalog = inOneLook(() => discover(this.host, this.#listTranscripts));
     const stores = withCheckpointed(this.host, catalog.stores);
     const survey = { ...catalog, stores, dismissed: dismissals(this.host) };
     this.#recent = this.watcher && { survey, events: this.watcher.events, time: this.host.now() };

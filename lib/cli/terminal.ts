@@ -1,5 +1,3 @@
-import { createInterface } from 'node:readline/promises';
-
 const STYLES = {
   bold: [1, 22],
   dim: [2, 22],
@@ -62,6 +60,7 @@ export function canAsk(): boolean {
 }
 
 export async function confirm(question: string): Promise<boolean> {
+  const { createInterface } = await import('node:readline/promises');
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<null>((resolve) => reader.once('close', () => resolve(null)));
   const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => null), closed]);

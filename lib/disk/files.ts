@@ -5,7 +5,6 @@ import {
   opendirSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   type Stats,
   statSync,
 } from 'node:fs';
@@ -13,6 +12,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { messageOf } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { formatBytes } from '../core/text/words.js';
+import { resolveLinks, targetAt } from './look.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission is denied',
@@ -40,7 +40,7 @@ export function causeOf(error: unknown): string {
 
 export function statOrNull(path: string): Stats | null {
   try {
-    return statSync(path, { throwIfNoEntry: false }) ?? null;
+    return targetAt(path);
   } catch {
     return null;
   }
@@ -53,7 +53,7 @@ export function isFolder(path: string): boolean {
 /** Also true where the disk will not say, so that a folder out of reach is reported and not taken for absent. */
 export function mayBeFolder(path: string): boolean {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    return targetAt(path)?.isDirectory() ?? false;
   } catch (error) {
     return !['ENOTDIR', 'ENAMETOOLONG'].includes(codeOf(error) ?? '');
   }
@@ -72,7 +72,7 @@ export function listingProblem(folder: string): string | null {
 /** Follows links as far as the disk allows, and keeps the rest of the path as it is. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    return resolveLinks(path);
   } catch {
     const whole = resolve(path);
     return dirname(whole) === whole ? whole : join(realPath(dirname(whole)), basename(whole));

@@ -1,4 +1,4 @@
-import { lstatSync, opendirSync, type Stats } from 'node:fs';
+import { opendirSync, type Stats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { memoise } from '../core/collections.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
@@ -19,6 +19,7 @@ import { excludeMatcher } from './exclude-matcher.js';
 import { causeOf, codeOf, isFolder, isWithin, readCheckedText, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
+import { entryAt } from './look.js';
 
 export interface LoaderOptions {
   readonly cwd: string;
@@ -58,7 +59,7 @@ export class InstructionLoader {
   /** The file, then its imports, depth first. */
   file(path: string, scope: Scope, way: Way = { trail: [] }): Instruction[] {
     // Most of the places that are tried hold nothing, which this one look shows.
-    const entry = entryAt(path);
+    const entry = entryOrNull(path);
     if (way.written === undefined && !entry) return [];
     const reached = { path, scope, importedBy: way.trail.at(-1)?.path ?? null };
     const omit = (reason: Omission['reason'], detail?: string): [] => {
@@ -178,16 +179,16 @@ function slipIn(path: string, written: string, importer: string): string | undef
   return statOrNull(path) && importIntent(written) !== 'prose' ? 'it is not a regular file' : undefined;
 }
 
-function entryAt(path: string): Stats | undefined {
+function entryOrNull(path: string): Stats | null {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return entryAt(path);
   } catch {
-    return undefined;
+    return null;
   }
 }
 
 function isBrokenLink(path: string): boolean {
-  return entryAt(path)?.isSymbolicLink() === true && !statOrNull(path);
+  return entryOrNull(path)?.isSymbolicLink() === true && !statOrNull(path);
 }
 
 function mentionOf({ trail, written }: Way): Mention | undefined {

@@ -6,7 +6,7 @@ import type { Store } from '../memory/store.js';
 import { entryWriter, titleOf } from '../plans/new-entry.js';
 import { topOfIndex } from '../plans/placement.js';
 import { type Change, Edits } from '../plans/plan.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { insertLines, spliceText } from '../text/splice.js';
 import { ARCHIVE_OPENING, archiveOf } from '../tidy/append.js';
 import { type Arrival, planArrival, type Received } from './arrival.js';

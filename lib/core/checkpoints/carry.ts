@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import type { Change } from '../plans/plan.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { mergeWords } from '../text/merge-line.js';
 import { decode, type Source, sameBytes, sourceOf } from '../text/source.js';
 import { between, followLines, namesSameNote } from './follow-lines.js';

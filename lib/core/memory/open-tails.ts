@@ -1,4 +1,4 @@
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { shorten } from '../text/words.js';
 import { bodyOf, type Note } from './note.js';
 import { maskSecrets } from './secrets.js';

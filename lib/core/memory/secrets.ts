@@ -70,7 +70,7 @@ export function findSecrets(text: string): Secret[] {
       if (!MASKED_BY_HAND.test(match[0])) found.push({ kind, start, end: start + match[0].length });
     }
   }
-  for (const match of text.includes('-----BEGIN') ? text.matchAll(PRIVATE_KEY) : [])
+  for (const match of text.includes('PRIVATE KEY') ? text.matchAll(PRIVATE_KEY) : [])
     add('a private key', match, match[1] ?? '');
   for (const match of text.includes('://') ? text.matchAll(URL_PASSWORD) : []) {
     const [, user, password = ''] = match;

@@ -1,3 +1,4 @@
+import { lazily } from '../collections.js';
 import { foldText, wordsOf } from '../text/words.js';
 
 export interface TopicWord {
@@ -7,8 +8,10 @@ export interface TopicWord {
 }
 
 /** A large store shows by itself which words are common. A small one does not, so the commonest are listed. */
-const COMMON = new Set(
-  wordsOf(`
+const commonWords = lazily(
+  () =>
+    new Set(
+      wordsOf(`
     the and for are but not you all any can had has was were will with that this these those from they them their
     there then than when what which while who why how have been being into onto only also its our out over under
     about after before again each every some such does did don doesn should would could must may because instead
@@ -16,6 +19,7 @@ const COMMON = new Set(
     это этот эта как что чтобы для при или если когда только всегда никогда уже еще все всех его она они был была
     было были будет нужно надо потому почему после перед через без над под так там где который которые применять
   `),
+    ),
 );
 /** In Japanese, hiragana carries the grammar and the other scripts carry the subject. */
 const HIRAGANA = /\p{sc=Hiragana}/u;
@@ -58,7 +62,7 @@ function everyWord(text: string): string[] {
 }
 
 function isTopical(word: string): boolean {
-  return (word.length > 2 || word >= '\u0800') && !COMMON.has(word) && !HIRAGANA.test(word);
+  return (word.length > 2 || word >= '\u0800') && !commonWords().has(word) && !HIRAGANA.test(word);
 }
 
 function stemOfWord(word: string): string {

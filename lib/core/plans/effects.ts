@@ -1,7 +1,7 @@
 import { documentOf, lineText } from '../memory/document.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import { fileAt, REACHES, type Reach, reachedListings, type Store } from '../memory/store.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { count } from '../text/words.js';
 
 /** What a plan would do beyond its diff, found by comparing the store with its projection. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.js';
 import { INDEX_FILE } from '../memory/paths.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { decode, sameBytes } from '../text/source.js';
 import type { Change } from './plan.js';
 import { rebase } from './rebase.js';

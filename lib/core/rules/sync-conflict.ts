@@ -1,6 +1,6 @@
 import { isSyncConflict } from '../memory/paths.js';
 import { fileAt } from '../memory/store.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { count } from '../text/words.js';
 import { fix, type Rule } from './rule.js';
 

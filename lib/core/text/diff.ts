@@ -1,5 +1,5 @@
 import { align, gapsBetween } from './align.js';
-import { sliceOf, splitLines } from './lines.js';
+import { lineTexts } from './lines.js';
 
 export interface DiffLine {
   readonly kind: 'same' | 'removed' | 'added';
@@ -9,10 +9,6 @@ export interface DiffLine {
 }
 
 const CONTEXT_LINES = 2;
-
-export function lineTexts(text: string): string[] {
-  return splitLines(text).map((line) => sliceOf(text, line));
-}
 
 /** The changed lines with a little context, in runs. */
 export function diffHunks(before: string, after: string): DiffLine[][] {

@@ -25,6 +25,10 @@ export function splitLines(text: string): Line[] {
   return lines;
 }
 
+export function lineTexts(text: string): string[] {
+  return splitLines(text).map((line) => sliceOf(text, line));
+}
+
 /** The one-based number of the line that holds `offset`. */
 export function lineNumberAt(lines: readonly Line[], offset: number): number {
   let low = 0;

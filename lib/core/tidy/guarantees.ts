@@ -2,7 +2,7 @@ import { Refusal } from '../errors.js';
 import { INDEX_FILE } from '../memory/paths.js';
 import { fileAt, type Store } from '../memory/store.js';
 import type { Change } from '../plans/plan.js';
-import { lineTexts } from '../text/diff.js';
+import { lineTexts } from '../text/lines.js';
 import { BOM } from '../text/source.js';
 import type { Outline } from './outline.js';
 import { isBlockPinned } from './standing.js';

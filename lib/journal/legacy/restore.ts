@@ -4,7 +4,7 @@ import { parseNote } from '../../core/memory/note.js';
 import { INDEX_FILE, stemOf } from '../../core/memory/paths.js';
 import { type Change, type Plan, planOf } from '../../core/plans/plan.js';
 import { rebase } from '../../core/plans/rebase.js';
-import { lineTexts } from '../../core/text/diff.js';
+import { lineTexts } from '../../core/text/lines.js';
 import { bytesOf, concatBytes, decode, sameBytes, sourceOf } from '../../core/text/source.js';
 import { applySplices, insertLines } from '../../core/text/splice.js';
 import { statOrNull } from '../../disk/files.js';
