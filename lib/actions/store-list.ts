@@ -12,12 +12,16 @@ import type { OpenStore, Survey, Workspace } from './workspace.js';
 /** Every store with its mark. Where the index alone proves an error, no note is opened. */
 export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
   const briefs: StoreBrief[] = [];
-  const look = new Look();
+  const toOpen: StoreLocation[] = [];
   for (const location of survey.stores) {
-    briefs.push(await briefOf(workspace, survey, location, look));
+    const brief = briefAtAGlance(workspace, survey, location);
+    if (brief) briefs.push(brief);
+    else toOpen.push(location);
     // The page's own files and the store that it wants are served in between.
     await nextTurn();
   }
+  const look = new Look();
+  for (const location of toOpen) briefs.push(briefOf(await workspace.open(location, survey, true), look));
   return briefs.sort(byName);
 }
 
@@ -25,18 +29,31 @@ export function byName(a: StoreBrief, b: StoreBrief): number {
   return compareText(a.name.toLowerCase(), b.name.toLowerCase()) || compareText(a.id, b.id);
 }
 
-async function briefOf(workspace: Workspace, survey: Survey, location: StoreLocation, look: Look): Promise<StoreBrief> {
+function briefAtAGlance(workspace: Workspace, survey: Survey, location: StoreLocation): StoreBrief | null {
   const { id, kind, name, dir, path } = location;
-  const identity = { id, kind, name, dir, path };
   // The error could be one that was dismissed.
   const glance = survey.dismissed.has(id) ? null : workspace.glance(location);
-  const broken = glance && attempt(glance);
-  if (broken)
-    return { ...identity, memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter: broken };
-  const opened = await workspace.open(location, survey, true);
+  const meter = glance && attempt(glance);
+  return (
+    meter && {
+      id,
+      kind,
+      name,
+      dir,
+      path,
+      memoryCount: glance.files.length,
+      severity: 'error',
+      indexState: 'present',
+      meter,
+    }
+  );
+}
+
+function briefOf(opened: OpenStore, look: Look): StoreBrief {
+  const { id, kind, name, dir, path } = opened.location;
   const { notes, indexState, load } = opened.store;
   const severity = inOneLook(() => severityOf(opened), look);
-  return { ...identity, memoryCount: notes.size, severity, indexState, meter: load.meter };
+  return { id, kind, name, dir, path, memoryCount: notes.size, severity, indexState, meter: load.meter };
 }
 
 function severityOf(opened: OpenStore): StoreBrief['severity'] {
