@@ -4,14 +4,12 @@ import { REFILL_MS } from '../core/limits.js';
 import type { Store } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
-import { type Catalog, discover, type StoreLocation } from '../disk/catalog.js';
+import { type Catalog, cataloguer, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
 import { isFolder, realPath } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
-import { inOneLook } from '../disk/look.js';
 import { dismissals } from '../disk/state.js';
 import { StoreReader } from '../disk/store-reader.js';
-import { transcriptLister } from '../disk/transcripts.js';
 import { Watcher } from '../disk/watcher.js';
 import type { Journal } from '../journal/confine.js';
 import { clearLeftovers, isInterrupted } from '../journal/leftovers.js';
@@ -41,7 +39,7 @@ export class Workspace {
   readonly host: Host;
   /** Only a long-lived workspace watches. It then skips, when listing and searching, the folders that are quiet. */
   readonly watcher: Watcher | null;
-  readonly #listTranscripts: ReturnType<typeof transcriptLister>;
+  readonly #catalog: () => Catalog;
   readonly #readers = new Map<string, StoreReader>();
   #sliceStart = 0;
   #recent: { survey: Survey; events: number; time: number } | null = null;
@@ -49,11 +47,11 @@ export class Workspace {
   constructor(host: Host, { watch = false } = {}) {
     this.host = host;
     this.watcher = watch ? new Watcher(host.now) : null;
-    this.#listTranscripts = transcriptLister(this.watcher ?? undefined);
+    this.#catalog = cataloguer(host, this.watcher ?? undefined);
   }
 
   survey(): Survey {
-    const catalog = inOneLook(() => discover(this.host, this.#listTranscripts));
+    const catalog = this.#catalog();
     const stores = withCheckpointed(this.host, catalog.stores);
     const survey = { ...catalog, stores, dismissed: dismissals(this.host) };
     this.#recent = this.watcher && { survey, events: this.watcher.events, time: this.host.now() };

@@ -53,3 +53,7 @@ export function memoiseBriefly<K extends object, V extends object>(compute: (key
     return value;
   };
 }
+
+export function sameItems<V>(a: readonly V[], b: readonly V[], isSame: (a: V, b: V) => boolean = Object.is): boolean {
+  return a.length === b.length && a.every((item, i) => isSame(item, b[i] as V));
+}

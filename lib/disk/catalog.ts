@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { StoreIdentity, StoreKind } from '../core/api.js';
-import { groupBy } from '../core/collections.js';
+import { groupBy, sameItems } from '../core/collections.js';
 import { type Retention, retentionOf, shortenersOf } from '../core/loading/retention.js';
 import { customMemoryDirectory, sweepStopper } from '../core/loading/settings.js';
 import { lastSegment, slugOf } from '../core/loading/slug.js';
@@ -8,11 +8,13 @@ import { fingerprint } from '../core/text/words.js';
 import { isFolder, isWithin, listingProblem, mayBeFolder, realPath } from './files.js';
 import type { Host } from './host.js';
 import { findLayout, subfoldersOf } from './layout.js';
+import { inOneLook, Look, question } from './look.js';
 import { matchProjects, type Place, type Project, placeAt, placesOf } from './projects.js';
 import { type SettingsReader, settingsReader } from './settings.js';
 import { rememberedPaths } from './state.js';
 import { type StoreUse, useOf } from './store-use.js';
-import type { Transcript } from './transcripts.js';
+import { type Transcript, transcriptLister } from './transcripts.js';
+import type { Stamps } from './watcher.js';
 
 export interface StoreLocation extends StoreIdentity, Omit<Project, 'path'>, StoreUse {
   readonly realDir: string;
@@ -40,6 +42,19 @@ const AGENT_FOLDERS = [
   ['agent-local', 'agent-memory-local'],
 ] as const;
 
+/** For a long-lived caller. The last catalog is given again for as long as all that it was made from stays the same. */
+export function cataloguer(host: Host, stamps?: Stamps): () => Catalog {
+  const listTranscripts = transcriptLister(stamps);
+  let last: { look: Look; catalog: Catalog } | undefined;
+  return () => {
+    // The reader of settings goes on to read, and to keep, files that the look knows nothing of.
+    if (last?.look.stillHolds()) return { ...last.catalog, settings: settingsReader(host) };
+    const look = new Look();
+    last = { look, catalog: inOneLook(() => discover(host, listTranscripts), look) };
+    return last.catalog;
+  };
+}
+
 export function discover(
   host: Host,
   listTranscripts: (projectsDir: string, slugs: readonly string[]) => Transcript[],
@@ -47,7 +62,7 @@ export function discover(
   const { projectsDir, slugs, agentsParent, onlyFolder } = findLayout(host);
   const settings = settingsReader(host);
   const remembered = rememberedPaths(host);
-  const transcripts = listTranscripts(projectsDir, slugs);
+  const transcripts = question((dir) => listTranscripts(dir, slugs), sameItems)(projectsDir);
   const sessionPlaces = placesOf(transcripts);
   const livePlaces = sessionPlaces.filter((place) => place.exists);
   const placeOf = new Map(livePlaces.map((place) => [place.cwd, place]));

@@ -1,18 +1,10 @@
-import {
-  constants,
-  type Dirent,
-  existsSync,
-  opendirSync,
-  readdirSync,
-  readFileSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import { constants, type Dirent, opendirSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { formatBytes } from '../core/text/words.js';
-import { resolveLinks, targetAt } from './look.js';
+import { question } from './look.js';
+import { contentsOf, listingOf, resolveLinks, targetAt } from './questions.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission is denied',
@@ -60,14 +52,14 @@ export function mayBeFolder(path: string): boolean {
 }
 
 /** Why a folder that may exist cannot be listed. */
-export function listingProblem(folder: string): string | null {
+export const listingProblem = question((folder): string | null => {
   try {
     opendirSync(folder).closeSync();
     return null;
   } catch (error) {
     return codeOf(error) === 'ENOENT' ? null : causeOf(error);
   }
-}
+}, Object.is);
 
 /** Follows links as far as the disk allows, and keeps the rest of the path as it is. */
 export function realPath(path: string): string {
@@ -85,11 +77,9 @@ export function isWithin(folder: string, path: string): boolean {
 }
 
 /** Empty for a folder that is missing or cannot be read. */
-export function entriesOf(folder: string): Dirent[] {
-  // Most folders that are asked for do not exist, and an exception costs far more than this look.
-  if (!existsSync(folder)) return [];
+export function entriesOf(folder: string): readonly Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return listingOf(folder);
   } catch {
     return [];
   }
@@ -98,12 +88,12 @@ export function entriesOf(folder: string): Dirent[] {
 /** Null when there is no such file. Refuses what would block, such as a pipe, or swell memory. */
 export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | null {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = targetAt(path);
     if (!stats) return null;
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size > limit)
       throw new Error(`it is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}`);
-    return readFileSync(path);
+    return contentsOf(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return null;
     throw error;

@@ -19,7 +19,7 @@ import { excludeMatcher } from './exclude-matcher.js';
 import { causeOf, codeOf, isFolder, isWithin, readCheckedText, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
-import { entryAt } from './look.js';
+import { entryAt } from './questions.js';
 
 export interface LoaderOptions {
   readonly cwd: string;

@@ -1,15 +1,37 @@
-// A survey of hundreds of projects asks about the same folders again and again. Within one look, the disk is asked once.
-import { lstatSync, realpathSync, type Stats, statSync } from 'node:fs';
+// A survey of hundreds of projects asks about the same folders again and again, and mostly learns what the last one did.
 
+type Outcome<T> = { readonly answer: T } | { readonly failure: unknown };
+
+/** What the disk has answered. While `inOneLook` runs, nothing is asked twice. */
 export class Look {
-  readonly entries = new Map<string, Stats | null>();
-  readonly realPaths = new Map<string, string>();
+  readonly #outcomes = new Map<object, Map<string, Outcome<unknown>>>();
+  /** In the order of asking, so that a file's kind and size are checked before it is read. */
+  readonly #checks: (() => boolean)[] = [];
+
+  /** Asks everything again, which is far quicker than working out anew what follows from it. */
+  stillHolds(): boolean {
+    return inOneLook(() => this.#checks.every((check) => check()), null);
+  }
+
+  outcomeOf<T>(ask: (path: string) => T, isAlike: (a: T, b: T) => boolean, path: string): Outcome<T> {
+    const outcomes = (this.#outcomes.get(ask) ?? new Map()) as Map<string, Outcome<T>>;
+    const known = outcomes.get(path);
+    if (known) return known;
+    const was = inOneLook(() => attempt(ask, path), null);
+    this.#outcomes.set(ask, outcomes.set(path, was));
+    this.#checks.push(() => {
+      const now = attempt(ask, path);
+      if ('answer' in was) return 'answer' in now && isAlike(was.answer, now.answer);
+      return 'failure' in now && String(was.failure) === String(now.failure);
+    });
+    return was;
+  }
 }
 
 let current: Look | null = null;
 
 /** `read` must neither write nor wait. Give the same `look` again to carry on with it. */
-export function inOneLook<T>(read: () => T, look = new Look()): T {
+export function inOneLook<T>(read: () => T, look: Look | null): T {
   const outer = current;
   current = look;
   try {
@@ -19,35 +41,24 @@ export function inOneLook<T>(read: () => T, look = new Look()): T {
   }
 }
 
-/** The entry itself, even if it is a link. Null if there is none; any other failure throws. */
-export function entryAt(path: string): Stats | null {
-  let entry = current?.entries.get(path);
-  if (entry !== undefined) return entry;
-  entry = lstatSync(path, { throwIfNoEntry: false }) ?? null;
-  current?.entries.set(path, entry);
-  return entry;
+export function isLooking(): boolean {
+  return current !== null;
 }
 
-/** As `entryAt`, but through links. */
-export function targetAt(path: string): Stats | null {
-  const entry = current ? entryAt(path) : undefined;
-  if (entry !== undefined && !entry?.isSymbolicLink()) return entry;
-  return statSync(path, { throwIfNoEntry: false }) ?? null;
+/** Makes a way of reading the disk part of any look. What is read in another way goes unnoticed by `stillHolds`. */
+export function question<T>(ask: (path: string) => T, isAlike: (a: T, b: T) => boolean): (path: string) => T {
+  return (path) => {
+    if (!current) return ask(path);
+    const outcome = current.outcomeOf(ask, isAlike, path);
+    if ('failure' in outcome) throw outcome.failure;
+    return outcome.answer;
+  };
 }
 
-/** Throws where the path leads nowhere. */
-export function resolveLinks(path: string): string {
-  if (!current) return realpathSync.native(path);
-  const real = current.realPaths.get(path) ?? fromParent(path) ?? realpathSync.native(path);
-  current.realPaths.set(path, real);
-  return real;
-}
-
-/** Other systems also put a name into the spelling that it has on disk. */
-function fromParent(path: string): string | null {
-  const cut = path.lastIndexOf('/');
-  const isPlain = process.platform === 'linux' && cut > 0 && !['', '.', '..'].includes(path.slice(cut + 1));
-  if (!isPlain || entryAt(path)?.isSymbolicLink() !== false) return null;
-  const parent = resolveLinks(path.slice(0, cut));
-  return (parent === '/' ? '' : parent) + path.slice(cut);
+function attempt<T>(ask: (path: string) => T, path: string): Outcome<T> {
+  try {
+    return { answer: ask(path) };
+  } catch (failure) {
+    return { failure };
+  }
 }

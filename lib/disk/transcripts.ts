@@ -47,7 +47,8 @@ function listIn(folder: string, slug: string, earlier: readonly Transcript[]): T
     const stats = name.endsWith('.jsonl') ? statOrNull(file) : null;
     if (!stats?.isFile()) return [];
     const old = previous.get(file);
-    const { cwd, branch } = old && (old.cwd || old.mtimeMs === stats.mtimeMs) ? old : readStart(file);
+    if (old?.mtimeMs === stats.mtimeMs) return old;
+    const { cwd, branch } = old?.cwd ? old : readStart(file);
     return { id: name.slice(0, -'.jsonl'.length), file, slug, mtimeMs: stats.mtimeMs, cwd, branch };
   });
 }
