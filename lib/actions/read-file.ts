@@ -13,7 +13,7 @@ import { hasPin } from '../core/plans/pins.js';
 import { spotAt, spotOfLink } from '../core/plans/spot.js';
 import { sourceOf } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
-import { readTitle } from '../disk/transcripts.js';
+import { readTitle } from '../disk/transcript-scanner.js';
 import type { OpenStore } from './workspace.js';
 
 const EXCERPT_LEAD = 70;

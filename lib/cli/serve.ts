@@ -7,7 +7,6 @@ import { Workspace } from '../actions/workspace.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { type Host, thisMachine } from '../disk/host.js';
 import { type Command, EXIT, wholeNumber } from './command.js';
-import { openBrowser } from './open-browser.js';
 import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
@@ -57,7 +56,7 @@ export const serveCommand: Command = {
     if (chosenPort === undefined && port !== DEFAULT_PORT)
       tell(`Port ${DEFAULT_PORT} is in use, so this is on ${port}.`);
     tell(styled('dim', `${demo ? 'This is a sample home, removed when you stop. ' : ''}Press Ctrl+C to stop.`));
-    if (!args.has('no-open')) openBrowser(url, machine, token !== null);
+    if (!args.has('no-open')) (await import('./open-browser.js')).openBrowser(url, machine, token !== null);
 
     // Left alone, V8 lets the heap grow to four times what is in use. Holding it in at once would slow the start.
     setTimeout(() => setFlagsFromString(`--heap-growing-percent=${HEAP_SLACK_PERCENT}`), START_MS).unref();

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Stats, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addRecord, type Digest, emptyDigest, mayMatter } from '../core/environment/transcript-digest.js';
+import { addRecord, type Digest, emptyDigest, mayMatter, titleOf } from '../core/environment/transcript-digest.js';
 import { parseRecord } from '../core/json.js';
 import { causeOf, statOrNull } from './files.js';
 import { bytesAt, linesFrom } from './transcript-lines.js';
@@ -145,4 +145,9 @@ function readOn(file: string, before: Progress | undefined): Progress {
     if (!done) break;
   }
   return { digest, settled, bytes: stats.size, done, problem: null, offset, seal: sealOf(file, offset), stats };
+}
+
+/** Masked. A rename deep in a very large transcript shows once the background reading has reached it. */
+export function readTitle(file: string): string | null {
+  return titleOf(scanner.glance(file).digest)?.text ?? null;
 }

@@ -1,10 +1,8 @@
 import { join, sep } from 'node:path';
 import { joined } from '../core/collections.js';
-import { titleOf } from '../core/environment/transcript-digest.js';
 import { parseRecord, textOrNull } from '../core/json.js';
 import { entriesOf, statOrNull } from './files.js';
 import { firstLineOf, linesOf } from './transcript-lines.js';
-import { scanner } from './transcript-scanner.js';
 import { NO_STAMPS, type Stamps } from './watcher.js';
 
 export interface Transcript {
@@ -69,11 +67,6 @@ function startIn(line: string): Start | null {
   const cwd = textOrNull(record?.cwd);
   const isFolder = cwd && /^(?:[/\\]|[A-Za-z]:[\\/])/.test(cwd) && !cwd.includes('\0');
   return isFolder ? { cwd, branch: textOrNull(record?.gitBranch) } : null;
-}
-
-/** Masked. A rename deep in a very large transcript shows once the background reading has reached it. */
-export function readTitle(file: string): string | null {
-  return titleOf(scanner.glance(file).digest)?.text ?? null;
 }
 
 /** Subagents' tool calls are not in the session's own file. Links to folders are not followed. */

@@ -9,7 +9,7 @@ import {
 } from '../../core/environment/ccusage.js';
 import { printable, type Spending } from '../../core/environment/tools.js';
 import { slugOf } from '../../core/loading/slug.js';
-import { readTitle } from '../../disk/transcripts.js';
+import { readTitle } from '../../disk/transcript-scanner.js';
 import type { Viewpoint } from '../viewpoint.js';
 import { type Query, recentStart } from './query.js';
 

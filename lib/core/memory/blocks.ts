@@ -23,7 +23,8 @@ export function classifyLines(text: string, lines: readonly Line[], bodyStart: n
   for (const line of lines) {
     const plain = fence || line.start < commentEnd ? null : plainKind(text, line, bodyStart);
     if (plain) {
-      blocks.push({ start: line.start, end: line.end, next: line.next, kind: plain, depth: 0, content: line.start });
+      const content = line.start + (plain === 'item' ? '- '.length : 0);
+      blocks.push({ start: line.start, end: line.end, next: line.next, kind: plain, depth: 0, content });
       continue;
     }
     const whole = sliceOf(text, line);
@@ -81,9 +82,10 @@ function isLetterAt(text: string, offset: number): boolean {
   return letter >= 0x61 && letter <= 0x7a;
 }
 
-/** Most lines are empty or open with a letter, and need no closer look. */
+/** Most lines are empty, or open with a letter or a listed link, and need no closer look. */
 function plainKind(text: string, { start, end }: Line, bodyStart: number): LineKind | null {
-  if (start < end && !isLetterAt(text, start)) return null;
+  if (start < end && !isLetterAt(text, start))
+    return start >= bodyStart && text.startsWith('- [', start) ? 'item' : null;
   return start < bodyStart ? 'header' : start < end ? 'text' : 'blank';
 }
 

@@ -90,7 +90,7 @@ function longRuns(text: string): Range[] {
     let gap = start + SHORTEST_SHAPE - 1;
     while (gap >= start && text.charCodeAt(gap) > 0x20) gap--;
     if (gap < start) {
-      for (gap = start + SHORTEST_SHAPE; text.charCodeAt(gap) > 0x20; ) gap++;
+      for (gap = start + SHORTEST_SHAPE; gap < text.length && text.charCodeAt(gap) > 0x20; ) gap++;
       runs.push({ start, end: gap });
     }
     start = gap + 1;
