@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import type { Applied, OtherPreview, Preview } from '../core/api.js';
 import { Refusal } from '../core/errors.js';
-import { sharedIndex } from '../core/memory/document.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
 import { maskSecrets, maskSource } from '../core/memory/secrets.js';
+import { fileAt, type Store } from '../core/memory/store.js';
 import { effectsOf, remarksOn } from '../core/plans/effects.js';
 import { type Change, type Plan, projectStore, summarise } from '../core/plans/plan.js';
 import { planChange } from '../core/plans/planner.js';
@@ -12,7 +12,7 @@ import { undoable } from '../core/plans/undo.js';
 import { type DiffLine, diffHunks } from '../core/text/diff.js';
 import { lineTexts } from '../core/text/lines.js';
 import { isoDay, shortPath } from '../core/text/phrases.js';
-import { decode, type Source, sameBytes, sourceOf } from '../core/text/source.js';
+import { bytesOf, decode, type Source, sameBytes, sourceOf } from '../core/text/source.js';
 import { shorten } from '../core/text/words.js';
 import { isCheckedIn } from '../disk/git.js';
 import { StoreReader } from '../disk/store-reader.js';
@@ -59,7 +59,7 @@ export function previewOf(
   const quote = (line: string): string => shorten(maskSecrets(line).trim(), MAX_QUOTED_LINE);
   return {
     label: maskSecrets(plan.label),
-    changes: plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change) })),
+    changes: plan.changes.map((change) => ({ ...summarise(change), hunks: maskedHunks(change, store, projected) })),
     before: store.load.meter,
     after: projected.load.meter,
     // Where going to a hub is the purpose, it is no side effect to warn of.
@@ -112,11 +112,15 @@ export async function applyPlan({ journal }: Journalled, plan: JointPlan): Promi
 }
 
 /** The diff is of the real text; masking comes after, over whole files, since a secret can span lines. */
-export function maskedHunks(change: Change): DiffLine[][] {
-  const read = (bytes: Uint8Array | null): Source => (bytes ? decode(bytes) : sourceOf(''));
-  const [before, after] = [read(change.before), read(change.after)];
-  const old = lineTexts(maskSource(before));
-  const next = lineTexts(maskSource(change.path === INDEX_FILE ? sharedIndex(after) : after));
+export function maskedHunks(change: Change, now?: Store, then?: Store): DiffLine[][] {
+  // A store's own copy has been searched for secrets already, or soon must be.
+  const read = (bytes: Uint8Array | null, store?: Store): Source => {
+    const known = store && fileAt(store, change.path)?.source;
+    if (known && sameBytes(bytesOf(known), bytes)) return known;
+    return bytes ? decode(bytes) : sourceOf('');
+  };
+  const [before, after] = [read(change.before, now), read(change.after, then)];
+  const [old, next] = [lineTexts(maskSource(before)), lineTexts(maskSource(after))];
   return diffHunks(before.text, after.text).map((hunk) =>
     hunk.map((line) => ({ ...line, text: (line.kind === 'added' ? next : old)[line.line - 1] ?? '' })),
   );

@@ -112,12 +112,13 @@ export class Workspace {
     return this.open(locationOf(survey, id), survey, toShow);
   }
 
-  /** For a change that has been planned: the journal checks the files that it touches, so no others are looked at. */
-  async reopen(id: string): Promise<OpenStore> {
-    const survey = this.#recent?.survey;
-    const location = survey?.stores.find((store) => store.id === id);
-    const isInPlace = survey && location && realPath(location.dir) === location.realDir && isFolder(location.realDir);
-    return isInPlace ? this.open(location, survey, true) : this.openById(id, true);
+  /** For a change that has been planned: the journal checks the files that it touches, so the store is not read. */
+  async journalOf(id: string): Promise<Journal> {
+    const known = this.#recent?.survey.stores.find((store) => store.id === id);
+    const isInPlace = known && realPath(known.dir) === known.realDir && isFolder(known.realDir);
+    const location = isInPlace ? known : locationOf(this.survey(), id);
+    await this.recover(location);
+    return { dir: location.realDir, host: this.host };
   }
 
   async openAll(survey: Survey): Promise<OpenStore[]> {

@@ -11,7 +11,7 @@ import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
 /** With much less, each edit to a very large index sets off a full collection. */
-const HEAP_SLACK_PERCENT = 18;
+const HEAP_SLACK_PERCENT = 10;
 const START_MS = 1500;
 const DEFAULT_PORT = 4173;
 

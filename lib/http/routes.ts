@@ -39,17 +39,17 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     method: 'GET',
     handle: async ({ id, query }) => read(await workspace.openById(id, true), query),
   });
-  const post = <T>(
-    shape: Shape<T>,
-    act: (opened: OpenStore, body: T) => unknown,
-    open = (id: string): Promise<OpenStore> => workspace.openById(id),
-  ): Route => ({
+  const post = <T>(shape: Shape<T>, act: (opened: OpenStore, body: T) => unknown): Route => ({
     method: 'POST',
     async handle({ id, body }) {
       const input = shape(body, 'body');
-      return (await act(await open(id), input)) ?? {};
+      return (await act(await workspace.openById(id), input)) ?? {};
     },
   });
+  const apply = async ({ id, body }: Call): Promise<object> => {
+    const { plan } = applyBody(body, 'body');
+    return previews.apply({ journal: await workspace.journalOf(id) }, plan);
+  };
 
   const results = ({ query }: Call): Promise<object> =>
     search(
@@ -75,14 +75,7 @@ export function createRoutes(workspace: Workspace, demo: boolean): Map<string, R
     ['/api/stores/:id/log', get(readLog)],
     ['/api/stores/:id/preview', post(changeRequest, (opened, request) => previews.create(opened, request))],
     ['/api/stores/:id/preview-purge', post(purgeBody, (opened, request) => previews.createPurge(opened, request))],
-    [
-      '/api/stores/:id/apply',
-      post(
-        applyBody,
-        (opened, { plan }) => previews.apply(opened, plan),
-        (id) => workspace.reopen(id),
-      ),
-    ],
+    ['/api/stores/:id/apply', { method: 'POST', handle: apply }],
     [
       '/api/stores/:id/dismiss',
       post(dismissBody, (opened, { keys, dismissed }) => setDismissed(opened, keys, dismissed)),

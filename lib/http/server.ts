@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, createServer as createProbe } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Workspace } from '../actions/workspace.js';
-import { lazily } from '../core/collections.js';
+import { lazily, memoise } from '../core/collections.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { causeOf, codeOf } from '../disk/files.js';
 import { listAssets } from './assets.js';
@@ -99,8 +99,11 @@ export async function startServer(
   return { server, port: await listen(server, options) };
 }
 
+/** Most of a long answer is chunks that have been sent before. */
+const digestOf = memoise((part: Buffer) => createHash('sha1').update(part).digest('base64url'));
+
 function tagOf(body: readonly Buffer[]): string {
-  return `"${body.reduce((hash, part) => hash.update(part), createHash('sha1')).digest('base64url')}"`;
+  return `"${digestOf(Buffer.from(body.map(digestOf).join()))}"`;
 }
 
 function decodeId(id: string): string {

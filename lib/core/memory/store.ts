@@ -86,7 +86,7 @@ export function buildStore(files: StoreFiles, earlier?: Store): Store {
 function linksOf(index: Note | null, notes: Store['notes'], resolve: Resolver): () => Store['links'] {
   const linksIn = linksUnder(resolve);
   return lazily(() => {
-    const byHolder = new Map(index ? [[INDEX_FILE, linksIn(index)]] : []);
+    const byHolder = new Map(index ? [[INDEX_FILE, indexUnder(resolve, index).links]] : []);
     for (const note of notes.values()) byHolder.set(note.file, linksIn(note));
     return byHolder;
   });
@@ -126,17 +126,23 @@ const linksUnder = memoise((resolve: Resolver) =>
   ),
 );
 
-/** By source, so that the index of a preview need not be listed again once it is written. */
-const indexListings = memoise((_: Resolver) => new WeakMap<Source, Listing>());
+type ReadIndex = { readonly links: readonly StoreLink[]; readonly listing: Listing };
+
+/** By source, so that the index of a preview need not be read again once it is written. */
+const readIndexes = memoise((_: Resolver) => new WeakMap<Source, ReadIndex>());
+
+function indexUnder(resolve: Resolver, index: Note): ReadIndex {
+  const known = readIndexes(resolve).get(index.source);
+  if (known) return known;
+  const links = linksUnder(resolve)(index);
+  const read = { links, listing: readListing(INDEX_FILE, documentOf(index.source), links) };
+  readIndexes(resolve).set(index.source, read);
+  return read;
+}
 
 function listingOf(note: Note, resolve: Resolver): Listing | undefined {
   const { file, source } = note;
-  if (file === INDEX_FILE) {
-    const listing =
-      indexListings(resolve).get(source) ?? readListing(file, documentOf(source), linksUnder(resolve)(note));
-    indexListings(resolve).set(source, listing);
-    return listing;
-  }
+  if (file === INDEX_FILE) return indexUnder(resolve, note).listing;
   if (!isHub(note, resolve)) return undefined;
   const inBody = linksUnder(resolve)(note).filter((link) => link.start >= (note.header?.end ?? 0));
   return readListing(file, documentOf(source), inBody);
