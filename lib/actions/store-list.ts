@@ -1,27 +1,40 @@
+import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { StoreBrief } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import type { Meter } from '../core/memory/load.js';
 import { type Glance, meterIfBroken } from '../core/rules/glance.js';
 import type { StoreLocation } from '../disk/catalog.js';
+import { Fetcher } from '../disk/fetcher.js';
 import { inOneLook, Look } from '../disk/look.js';
 import { markOf } from './check.js';
 import { projectTally } from './environment.js';
 import type { OpenStore, Survey, Workspace } from './workspace.js';
 
+/** Fewer are read before a second thread would have started. */
+const MANY_STORES = 64;
+
 /** Every store with its mark. Where the index alone proves an error, no note is opened. */
 export async function briefStores(workspace: Workspace, survey: Survey): Promise<StoreBrief[]> {
   const briefs: StoreBrief[] = [];
-  const toOpen: StoreLocation[] = [];
-  for (const location of survey.stores) {
-    const brief = briefAtAGlance(workspace, survey, location);
-    if (brief) briefs.push(brief);
-    else toOpen.push(location);
-    // The page's own files and the store that it wants are served in between.
-    await nextTurn();
+  const fetcher = survey.stores.length >= MANY_STORES && availableParallelism() > 1 ? new Fetcher() : null;
+  const toOpen: { location: StoreLocation; fetched: Promise<void> | null }[] = [];
+  try {
+    for (const location of survey.stores) {
+      const brief = briefAtAGlance(workspace, survey, location);
+      if (brief) briefs.push(brief);
+      else toOpen.push({ location, fetched: fetcher && workspace.fetchWith(fetcher, location) });
+      // The page's own files and the store that it wants are served in between.
+      await nextTurn();
+    }
+  } finally {
+    fetcher?.finish();
   }
   const look = new Look();
-  for (const location of toOpen) briefs.push(briefOf(await workspace.open(location, survey, true), look));
+  for (const { location, fetched } of toOpen) {
+    await fetched;
+    briefs.push(briefOf(await workspace.open(location, survey, true), look));
+  }
   return briefs.sort(byName);
 }
 

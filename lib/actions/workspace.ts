@@ -6,6 +6,7 @@ import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
 import { type Catalog, cataloguer, type StoreLocation } from '../disk/catalog.js';
 import { withCheckpointed } from '../disk/checkpoints.js';
+import type { Fetcher } from '../disk/fetcher.js';
 import { isFolder, realPath } from '../disk/files.js';
 import type { Host } from '../disk/host.js';
 import { dismissals } from '../disk/state.js';
@@ -69,6 +70,10 @@ export class Workspace {
   glance(location: StoreLocation): Glance | null {
     const reader = this.#readerOf(location);
     return reader.hasRead || isInterrupted(location.realDir) ? null : reader.glance();
+  }
+
+  fetchWith(fetcher: Fetcher, location: StoreLocation): Promise<void> {
+    return this.#readerOf(location).fetchWith(fetcher);
   }
 
   /** Does most of a first `open` in steps. */

@@ -2,17 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Workspace } from '../actions/workspace.js';
 import { messageOf, Refusal } from '../core/errors.js';
 import { type Host, thisMachine } from '../disk/host.js';
 import { type Command, EXIT, wholeNumber } from './command.js';
+import { tuneEngine } from './engine-tuning.js';
 import { prepare } from './session.js';
 import { print, styled, tell } from './terminal.js';
 
-/** With much less, each edit to a very large index sets off a full collection. */
-const HEAP_SLACK_PERCENT = 10;
-const START_MS = 1500;
 const DEFAULT_PORT = 4173;
 
 export const serveCommand: Command = {
@@ -37,6 +34,7 @@ export const serveCommand: Command = {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
     });
 
+    tuneEngine();
     const workspace = new Workspace(demo ? await demoHost(machine) : machine, { watch: true });
     await prepare(workspace);
     const { startServer } = await import('../http/server.js');
@@ -58,8 +56,6 @@ export const serveCommand: Command = {
     tell(styled('dim', `${demo ? 'This is a sample home, removed when you stop. ' : ''}Press Ctrl+C to stop.`));
     if (!args.has('no-open')) (await import('./open-browser.js')).openBrowser(url, machine, token !== null);
 
-    // Left alone, V8 lets the heap grow to four times what is in use. Holding it in at once would slow the start.
-    setTimeout(() => setFlagsFromString(`--heap-growing-percent=${HEAP_SLACK_PERCENT}`), START_MS).unref();
     await stopped;
     server.close();
     server.closeAllConnections();

@@ -3,12 +3,14 @@ import { join, relative, sep } from 'node:path';
 import { INDEX_MAX_BYTES } from '../core/limits.js';
 import { type Note, parseNote } from '../core/memory/note.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
-import { secretsIn } from '../core/memory/secrets.js';
+import { secretsIn, sourceWithoutSecrets } from '../core/memory/secrets.js';
 import { buildStore, type Skipped, type Store, type StoreFiles } from '../core/memory/store.js';
 import type { Glance } from '../core/rules/glance.js';
 import type { Steps } from '../core/steps.js';
-import { decode, type Source, sourceOf } from '../core/text/source.js';
-import { causeOf, codeOf, readBytes, readCheckedText, statOrNull } from './files.js';
+import { sourceOf } from '../core/text/source.js';
+import type { Fetcher } from './fetcher.js';
+import { causeOf, codeOf, statOrNull } from './files.js';
+import { readSource } from './note-file.js';
 import { type Found, type Walk, walkStore } from './store-walk.js';
 import { NO_STAMPS, type Stamps } from './watcher.js';
 
@@ -19,6 +21,14 @@ interface Listed {
   readonly seen: Seen;
   readonly walk: Walk;
 }
+
+interface Glanced extends Listed {
+  readonly glance: Glance | null;
+  /** The notes that have been read since, so that its stamps vouch for them. */
+  readonly fetched: Set<string>;
+}
+
+type IsCurrent = (file: string) => boolean;
 
 interface Parsed {
   readonly size: number;
@@ -42,7 +52,7 @@ export class StoreReader {
   #last: { skipped: string; store: Store } | undefined;
   /** Empty where a change could leave every stamp as it is. */
   #seen: Seen = new Map();
-  #glanced: (Listed & { glance: Glance | null }) | undefined;
+  #glanced: Glanced | undefined;
 
   constructor(dir: string, owner: StoreFiles['owner'], sandbox: string | null, stamps: Stamps = NO_STAMPS) {
     this.#dir = dir;
@@ -60,12 +70,12 @@ export class StoreReader {
     return this.#readFrom(() => this.#walk());
   }
 
-  /** With `touched`, no other file that is known is looked at. */
-  #readFrom(list: () => Listed, touched?: ReadonlySet<string>): Store {
+  /** A known file that `isCurrent` vouches for is not looked at. */
+  #readFrom(list: () => Listed, isCurrent?: IsCurrent): Store {
     try {
       this.#seen = new Map();
       this.#glanced = undefined;
-      return this.#read(list(), touched);
+      return this.#read(list(), isCurrent);
     } catch (error) {
       this.#last = undefined;
       const index = unreadable(INDEX_FILE, `reading the store failed (${causeOf(error)})`);
@@ -92,12 +102,35 @@ export class StoreReader {
     }
   }
 
+  /** Has the notes that the last glance found read on another thread. */
+  async fetchWith(fetcher: Fetcher): Promise<void> {
+    const glanced = this.#glanced;
+    const files = glanced?.glance?.files;
+    if (!files) return;
+    const notes = await fetcher.fetch({ dir: this.#dir, files });
+    // After a newer glance or a reading, these could take the place of newer notes.
+    if (this.#glanced !== glanced || this.hasRead) return;
+    for (const [i, file] of files.entries()) {
+      const fetched = notes[i];
+      if (!fetched) continue;
+      const [text, bytes, size, mtimeMs, ctimeMs, ino, nlink] = fetched;
+      const note = parseNote(file, sourceWithoutSecrets(text), { bytes, mtimeMs, foreign: false });
+      this.#parsed.set(file, { size, ctimeMs, ino, nlink, note });
+      glanced.fetched.add(file);
+    }
+  }
+
   /** Takes the watcher's word for what has changed. */
   readIfChanged(): Store {
     if (this.#last && this.#isQuiet(this.#seen)) return this.#last.store;
     const glanced = this.#glanced;
-    if (glanced?.glance && this.#isQuiet(glanced.seen)) return this.#readFrom(() => glanced);
-    return this.#readFrom(() => this.#walk(), this.#touched());
+    if (glanced?.glance && this.#isQuiet(glanced.seen))
+      return this.#readFrom(
+        () => glanced,
+        (file) => glanced.fetched.has(file),
+      );
+    const touched = this.#touched();
+    return this.#readFrom(() => this.#walk(), touched && ((file) => !touched.has(file)));
   }
 
   #touched(): Set<string> | undefined {
@@ -115,8 +148,9 @@ export class StoreReader {
     if (this.#glanced && this.#isQuiet(this.#glanced.seen)) return this.#glanced.glance;
     try {
       const { seen, walk } = this.#walk();
-      this.#glanced = { seen, walk, glance: walk.failure || walk.hasLinks ? null : this.#glanceAt(walk.found) };
-      return this.#glanced.glance;
+      const glance = walk.failure || walk.hasLinks ? null : this.#glanceAt(walk.found);
+      this.#glanced = { seen, walk, glance, fetched: new Set() };
+      return glance;
     } catch {
       return null;
     }
@@ -145,7 +179,7 @@ export class StoreReader {
     return { seen, walk: walkStore(this.#dir, this.#sandbox, (folder) => seen.set(folder, this.#stamps.of(folder))) };
   }
 
-  #read({ seen, walk }: Listed, touched: ReadonlySet<string> | undefined): Store {
+  #read({ seen, walk }: Listed, isCurrent: IsCurrent | undefined): Store {
     const skipped: Skipped[] = [...walk.skipped];
     const previous = this.#parsed;
     const parsed = new Map<string, Parsed>();
@@ -153,7 +187,7 @@ export class StoreReader {
     const changed: string[] = [];
     for (const entry of walk.found) {
       const known = previous.get(entry.file);
-      const now = known && touched?.has(entry.file) === false ? known : this.#parse(entry, known);
+      const now = known && isCurrent?.(entry.file) ? known : this.#parse(entry, known);
       if (!(now instanceof Error)) parsed.set(entry.file, now);
       else if (codeOf(now) === 'ENOENT') continue;
       else if (entry.file === INDEX_FILE) failure = causeOf(now);
@@ -222,19 +256,6 @@ function notesIn(parsed: ReadonlyMap<string, Parsed>): Map<string, Note> {
 
 function unreadable(file: string, problem: string, stats?: Stats): Note {
   return parseNote(file, sourceOf(''), { bytes: stats?.size ?? 0, mtimeMs: stats?.mtimeMs ?? 0, problem });
-}
-
-const QUICK_READ_BYTES = 64 * 1024;
-
-/** Nearly every note is UTF-8. Anything else shows by these two characters. */
-function readSource(path: string, stats: Stats): { source: Source; bytes: number } {
-  if (stats.isFile() && stats.size < QUICK_READ_BYTES) {
-    const text = readCheckedText(path);
-    if (!text.includes('\ufffd') && !text.includes('\0'))
-      return { source: sourceOf(text), bytes: Buffer.byteLength(text) };
-  }
-  const whole = readBytes(path) ?? new Uint8Array();
-  return { source: decode(whole), bytes: whole.length };
 }
 
 function ignoresCase(dir: string, found: readonly Found[]): boolean {
