@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 /** Long enough for the first list of stores. */
 const START_MS = 2000;
 /** Left alone, V8 lets the heap grow to four times what is in use. Holding it in at once would slow the start. */
-const HEAP_SLACK_PERCENT = 10;
+const HEAP_SLACK_PERCENT = 14;
 /** How much a function runs before Node 20 optimises it. Later versions have no such flag, and complain of it. */
 const BUDGET = process.versions.v8.startsWith('11.3.') ? { atStart: 400_000, usual: 67_584 } : null;
 
