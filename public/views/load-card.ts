@@ -53,12 +53,20 @@ export function loadCard(context: Context): HTMLElement {
     h(
       'header',
       null,
-      h('h2', null, verdict(store)),
-      meter.tokens > 0 &&
-        (store.project.memory?.state ?? 'on') === 'on' &&
-        h('span', { class: 'muted' }, `An estimated ${formatNumber(meter.tokens)} tokens in every session`),
-      store.indexState !== 'absent' && h('a', { href: fileHref(store.id, INDEX_FILE) }, `Open ${INDEX_FILE}`),
-      (store.indexState === 'present' || store.memoryCount > 0) && tidy,
+      h(
+        'div',
+        { class: 'load-verdict' },
+        h('h2', null, verdict(store)),
+        meter.tokens > 0 &&
+          (store.project.memory?.state ?? 'on') === 'on' &&
+          h('span', { class: 'muted' }, `An estimated ${formatNumber(meter.tokens)} tokens in every session`),
+      ),
+      h(
+        'div',
+        { class: 'load-actions' },
+        store.indexState !== 'absent' && h('a', { href: fileHref(store.id, INDEX_FILE) }, `Open ${INDEX_FILE}`),
+        (store.indexState === 'present' || store.memoryCount > 0) && tidy,
+      ),
     ),
     gauge('lines', 'Lines'),
     gauge('units', 'Size in units'),

@@ -15,12 +15,12 @@ import {
   timeFloor,
   timeOutsideEdit,
 } from './measure.mjs';
-import { timeClicks } from './page.mjs';
+import { timeArrival, timeClicks } from './page.mjs';
 
 const SIZES = ['usual', 'heavy', 'huge'];
 const RUNS = 7;
-/** Both the start and its floor vary far more than the warm steps. */
-const COLD_RUNS = 21;
+/** The start varies far more than other steps, and so does an edit, which waits for the disk. */
+const MANY_RUNS = 21;
 const COMMON_WORDS = ['deploy', 'cache', 'test', 'error', 'build', 'config', 'query'];
 const MAKE_HOME = fileURLToPath(new URL('../../test/support/make-home.mjs', import.meta.url));
 
@@ -46,7 +46,7 @@ async function measure(home) {
   }
 
   await timeFloor(home);
-  await record(COLD_RUNS, async () => {
+  await record(MANY_RUNS, async () => {
     const start = performance.now();
     const server = await startServer(home);
     await server.ask('stores');
@@ -56,6 +56,8 @@ async function measure(home) {
   });
 
   const server = await startServer(home);
+  /** @type {import('playwright-core').Browser | null} */
+  let browser = null;
   try {
     /** @type {{ stores: { id: string, dir: string, memoryCount: number }[] }} */
     const { stores } = JSON.parse(String(await server.ask('stores')));
@@ -73,28 +75,33 @@ async function measure(home) {
     await record(RUNS, async () => ({ 'Open the biggest store': await open() }));
     await record(1, async () => ({ 'First search': await search(0) }));
     await record(RUNS, async (run) => ({ 'Warm search for a common word': await search(run) }));
-    await record(RUNS, async (run) => {
+    await record(MANY_RUNS, async (run) => {
       const { preview, apply } = await timeEdit(server, big.id, `wording number ${run}`);
       return { 'Preview an edit': preview, 'Apply it, and refresh the store': apply };
     });
     await record(RUNS, async () => ({ 'Refresh after an outside edit to a note': await edit(note) }));
     await record(RUNS, async () => ({ 'Refresh after one to the index': await edit('MEMORY.md') }));
-    const browser = findBrowser() ? await launchBrowser(home) : null;
+    browser = findBrowser() ? await launchBrowser(home) : null;
+    /** @param {(browser: import('playwright-core').Browser, run: number) => Promise<Record<string, number>>} steps */
+    const recordInPage = (steps, given = browser) => given && record(RUNS, (run) => steps(given, run));
     if (!browser) console.error('No browser was found, so the page is not timed.');
-    else
-      await record(RUNS, async () => {
-        const { list, graph } = await timeClicks(browser, server.url, { small: small.id, big: big.id });
-        return { 'Click to painted list': list, 'Graph painted and usable': graph };
-      }).finally(() => browser.close());
+    await recordInPage(async (browser) => {
+      const { list, graph } = await timeClicks(browser, server.url, { small: small.id, big: big.id });
+      return { 'Click to painted list': list, 'Graph painted and usable': graph };
+    });
     rows['Peak memory of the server'] = `${server.peakMemory().toFixed(0)} MB`;
     await record(1, async () => ({ 'Overview of every store, first time': await timed(() => readOverview(server)) }));
+    await recordInPage(async (browser, run) => ({
+      'A new note shows on the page': await timeArrival(browser, server.url, big, `arrival-${run}`),
+    }));
     return {
       Floor: `${median(floors).toFixed(0)} ms`,
       ...rows,
-      'Peak memory, with the Overview too': `${server.peakMemory().toFixed(0)} MB`,
+      'Peak memory, with those two as well': `${server.peakMemory().toFixed(0)} MB`,
       'Planted duplicates found': duplicatesFound(home),
     };
   } finally {
+    await browser?.close();
     await server.stop();
   }
 }

@@ -68,3 +68,14 @@ browserTest('the sidebar stays hidden over a reload, and is a drawer on a narrow
   }
   await page.getByRole('heading', { name: 'kiln' }).waitFor();
 });
+
+browserTest('the bar that shows a wait moves only for those who allow motion', async ({ page, open }) => {
+  // The list is never answered.
+  await page.route('**/api/stores', () => {});
+  await open([]);
+  await page.locator('.waiting-bar').first().waitFor();
+  for (const [reducedMotion, moves] of Object.entries({ 'no-preference': true, reduce: false })) {
+    await page.emulateMedia({ reducedMotion });
+    assert.equal(await page.evaluate(() => document.getAnimations().length > 0), moves, reducedMotion);
+  }
+});

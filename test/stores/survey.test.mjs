@@ -17,6 +17,7 @@ const SETTINGS = [
   'shop/.claude/settings.json',
   'shop/.claude/settings.local.json',
   'shop/web/.claude/settings.json',
+  'shop/docs/.claude/settings.json',
   'managed/managed-settings.d/a.json',
 ];
 // Some are of one length, so that only reading the file tells them apart.
@@ -86,7 +87,8 @@ test('after any run of changes to settings, projects and sessions, a kept survey
       if (!existsSync(join(home, 'blog'))) remove(join(home, 'blog'));
       step(home);
       await untilReported();
-      const cwd = join(home, 'shop/web');
+      // No session has started there, so its settings are no part of the survey itself.
+      const cwd = join(home, 'shop/docs');
       assert.deepEqual(factsOf(kept, cwd), factsOf(new Workspace(hostAt(home)), cwd));
     }
     kept.watcher?.close();
