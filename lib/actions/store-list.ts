@@ -30,6 +30,7 @@ export async function briefStores(workspace: Workspace, survey: Survey): Promise
   } finally {
     fetcher?.finish();
   }
+  // Projects share the folders above them, which are looked at once for the whole list.
   const look = new Look();
   for (const { location, fetched } of toOpen) {
     await fetched;

@@ -34,7 +34,6 @@ export const serveCommand: Command = {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
     });
 
-    tuneEngine();
     const workspace = new Workspace(demo ? await demoHost(machine) : machine, { watch: true });
     await prepare(workspace);
     const { startServer } = await import('../http/server.js');
@@ -56,6 +55,7 @@ export const serveCommand: Command = {
     tell(styled('dim', `${demo ? 'This is a sample home, removed when you stop. ' : ''}Press Ctrl+C to stop.`));
     if (!args.has('no-open')) (await import('./open-browser.js')).openBrowser(url, machine, token !== null);
 
+    tuneEngine();
     await stopped;
     server.close();
     server.closeAllConnections();

@@ -55,7 +55,7 @@ export function cataloguer(host: Host, stamps?: Stamps): () => Catalog {
   };
 }
 
-export function discover(
+function discover(
   host: Host,
   listTranscripts: (projectsDir: string, slugs: readonly string[]) => Transcript[],
 ): Catalog {

@@ -116,7 +116,7 @@ export class StoreReader {
       const [text, bytes, size, mtimeMs, ctimeMs, ino, nlink] = fetched;
       const note = parseNote(file, sourceWithoutSecrets(text), { bytes, mtimeMs, foreign: false });
       this.#parsed.set(file, { size, ctimeMs, ino, nlink, note });
-      glanced.fetched.add(file);
+      if (nlink <= 1) glanced.fetched.add(file);
     }
   }
 

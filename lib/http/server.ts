@@ -103,7 +103,7 @@ export async function startServer(
 const digestOf = memoise((part: Buffer) => createHash('sha1').update(part).digest('base64url'));
 
 function tagOf(body: readonly Buffer[]): string {
-  return `"${digestOf(Buffer.from(body.map(digestOf).join()))}"`;
+  return `"${body.reduce((hash, part) => hash.update(digestOf(part)), createHash('sha1')).digest('base64url')}"`;
 }
 
 function decodeId(id: string): string {

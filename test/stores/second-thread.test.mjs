@@ -52,19 +52,20 @@ test('the thread gives plain notes, and leaves to its caller the others and any 
   assert.deepEqual(await fetcher.fetch(order), []);
 });
 
-for (const glancesAgain of [false, true]) {
-  test(`a note that changes after it was fetched is read again${glancesAgain ? ', though a new glance is quiet' : ''}`, async () => {
+for (const way of ['in its store', 'before a new glance', 'under a second name']) {
+  test(`a fetched note that is changed ${way} is read again`, async () => {
     const home = folder();
-    const dir = addStore(home, '/work/shop');
+    const [file, alias] = [join(addStore(home, '/work/shop'), 'alpha.md'), join(home, 'alias.md')];
+    if (way === 'under a second name') linkSync(file, alias);
     const workspace = new Workspace(hostAt(home), { watch: true });
     const [location] = workspace.survey().stores;
     const fetcher = new Fetcher();
     workspace.glance(location);
     await workspace.fetchWith(fetcher, location);
     fetcher.finish();
-    writeFileSync(join(dir, 'alpha.md'), LEAK);
+    writeFileSync(way === 'under a second name' ? alias : file, LEAK);
     await sleep(process.platform === 'linux' ? 20 : 300);
-    if (glancesAgain) workspace.glance(location);
+    if (way === 'before a new glance') workspace.glance(location);
     const { store } = await workspace.openById(location.id, true);
     assert.equal(store.notes.get('alpha.md').source.text, LEAK);
     workspace.watcher.close();
