@@ -4,7 +4,7 @@ import type { StoreBrief } from '../core/api.js';
 import { compareText } from '../core/collections.js';
 import type { Meter } from '../core/memory/load.js';
 import { type Glance, meterIfBroken } from '../core/rules/glance.js';
-import type { StoreLocation } from '../disk/catalog.js';
+import { identityOf, type StoreLocation } from '../disk/catalog.js';
 import { Fetcher } from '../disk/fetcher.js';
 import { inOneLook, Look } from '../disk/look.js';
 import { markOf } from './check.js';
@@ -44,30 +44,17 @@ export function byName(a: StoreBrief, b: StoreBrief): number {
 }
 
 function briefAtAGlance(workspace: Workspace, survey: Survey, location: StoreLocation): StoreBrief | null {
-  const { id, kind, name, dir, path } = location;
   // The error could be one that was dismissed.
-  const glance = survey.dismissed.has(id) ? null : workspace.glance(location);
+  const glance = survey.dismissed.has(location.id) ? null : workspace.glance(location);
   const meter = glance && attempt(glance);
-  return (
-    meter && {
-      id,
-      kind,
-      name,
-      dir,
-      path,
-      memoryCount: glance.files.length,
-      severity: 'error',
-      indexState: 'present',
-      meter,
-    }
-  );
+  if (!meter) return null;
+  return { ...identityOf(location), memoryCount: glance.files.length, severity: 'error', indexState: 'present', meter };
 }
 
 function briefOf(opened: OpenStore, look: Look): StoreBrief {
-  const { id, kind, name, dir, path } = opened.location;
   const { notes, indexState, load } = opened.store;
   const severity = inOneLook(() => severityOf(opened), look);
-  return { id, kind, name, dir, path, memoryCount: notes.size, severity, indexState, meter: load.meter };
+  return { ...identityOf(opened.location), memoryCount: notes.size, severity, indexState, meter: load.meter };
 }
 
 function severityOf(opened: OpenStore): StoreBrief['severity'] {

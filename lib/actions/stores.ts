@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { SectionView, StoreDetail, StoreIdentity, StoreSummary } from '../core/api.js';
+import type { SectionView, StoreDetail, StoreSummary } from '../core/api.js';
 import { groupBy } from '../core/collections.js';
 import { Refusal } from '../core/errors.js';
 import { INDEX_FILE } from '../core/memory/paths.js';
@@ -10,6 +10,7 @@ import { spotAt } from '../core/plans/spot.js';
 import { RULES } from '../core/rules/check.js';
 import { type Finding, tallyOf } from '../core/rules/finding.js';
 import { shorten } from '../core/text/words.js';
+import { identityOf } from '../disk/catalog.js';
 import { isFolder } from '../disk/files.js';
 import { isCheckedIn } from '../disk/git.js';
 import { expandHome } from '../disk/host.js';
@@ -20,10 +21,6 @@ import { check, daysUntilSwept, indexVerdict } from './check.js';
 import { findingsAround } from './environment.js';
 import type { OpenStore } from './workspace.js';
 
-export function identityOf({ location: { id, kind, name, dir, path } }: OpenStore): StoreIdentity {
-  return { id, kind, name, dir, path };
-}
-
 export function summarise(opened: OpenStore): StoreSummary {
   return summaryOf(opened, check(opened, { advice: false, paths: false }).findings);
 }
@@ -32,7 +29,7 @@ function summaryOf(opened: OpenStore, findings: readonly Finding[]): StoreSummar
   const { notes, indexState, load } = opened.store;
   const around = findingsAround(opened, false).filter(({ scope }) => scope === 'project');
   const tallies = { ...tallyOf([...findings, ...around]), environment: tallyOf(around) };
-  return { ...identityOf(opened), memoryCount: notes.size, ...tallies, indexState, meter: load.meter };
+  return { ...identityOf(opened.location), memoryCount: notes.size, ...tallies, indexState, meter: load.meter };
 }
 
 export function describeStore(

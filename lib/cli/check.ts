@@ -1,11 +1,11 @@
 import { check, indexVerdict } from '../actions/check.js';
 import { findingsAround } from '../actions/environment.js';
 import { findStore } from '../actions/find-store.js';
-import { identityOf } from '../actions/stores.js';
 import type { OpenStore } from '../actions/workspace.js';
 import { SEVERITIES, worstFirst } from '../core/rules/finding.js';
 import { shortPath } from '../core/text/phrases.js';
 import { count, countMemories } from '../core/text/words.js';
+import { identityOf } from '../disk/catalog.js';
 import { ANY_NUMBER, type Arguments, type Command, EXIT } from './command.js';
 import { type AnyFinding, findingJson, printFindings } from './findings.js';
 import { describeMeter, INDEX_STATES, SEVERITY_STYLE } from './format.js';
@@ -56,7 +56,7 @@ export const checkCommand: Command = {
     if (args.has('json')) {
       printJson({
         stores: reports.map(({ opened, findings, dismissedCount }) => ({
-          ...identityOf(opened),
+          ...identityOf(opened.location),
           index: indexVerdict(opened),
           indexState: opened.store.indexState,
           meter: opened.store.load.meter,

@@ -37,6 +37,10 @@ export interface Catalog {
   readonly problem: string | null;
 }
 
+export function identityOf({ id, kind, name, dir, path }: StoreLocation): StoreIdentity {
+  return { id, kind, name, dir, path };
+}
+
 const AGENT_FOLDERS = [
   ['agent-project', 'agent-memory'],
   ['agent-local', 'agent-memory-local'],

@@ -4,7 +4,7 @@ import { messageOf } from '../core/errors.js';
 import { MAX_FILE_BYTES } from '../core/limits.js';
 import { formatBytes } from '../core/text/words.js';
 import { question } from './look.js';
-import { contentsOf, listingOf, resolveLinks, targetAt } from './questions.js';
+import { contentsOf, entriesIn, entryAt, resolveLinks, targetAt } from './questions.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'permission is denied',
@@ -33,6 +33,15 @@ export function causeOf(error: unknown): string {
 export function statOrNull(path: string): Stats | null {
   try {
     return targetAt(path);
+  } catch {
+    return null;
+  }
+}
+
+/** The entry itself, even if it is a link. */
+export function entryOrNull(path: string): Stats | null {
+  try {
+    return entryAt(path);
   } catch {
     return null;
   }
@@ -79,7 +88,7 @@ export function isWithin(folder: string, path: string): boolean {
 /** Empty for a folder that is missing or cannot be read. */
 export function entriesOf(folder: string): readonly Dirent[] {
   try {
-    return listingOf(folder);
+    return entriesIn(folder);
   } catch {
     return [];
   }

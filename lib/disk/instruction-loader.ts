@@ -1,4 +1,4 @@
-import { opendirSync, type Stats } from 'node:fs';
+import { opendirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { memoise } from '../core/collections.js';
 import { INSTRUCTION_MAX_BYTES } from '../core/limits.js';
@@ -16,10 +16,9 @@ import {
 import { importIntent, isImportable, MAX_HOPS, mentionLines } from '../core/loading/imports.js';
 import { formatBytes } from '../core/text/words.js';
 import { excludeMatcher } from './exclude-matcher.js';
-import { causeOf, codeOf, isFolder, isWithin, readCheckedText, realPath, statOrNull } from './files.js';
+import { causeOf, codeOf, entryOrNull, isFolder, isWithin, readCheckedText, realPath, statOrNull } from './files.js';
 import { expandHome } from './host.js';
 import { parseInstructions } from './instruction-cache.js';
-import { entryAt } from './questions.js';
 
 export interface LoaderOptions {
   readonly cwd: string;
@@ -177,14 +176,6 @@ function slipIn(path: string, written: string, importer: string): string | undef
     return `${basename(importer)} is reached through a link, and its imports start beside the real file`;
   if (isBrokenLink(path)) return BROKEN_LINK;
   return statOrNull(path) && importIntent(written) !== 'prose' ? 'it is not a regular file' : undefined;
-}
-
-function entryOrNull(path: string): Stats | null {
-  try {
-    return entryAt(path);
-  } catch {
-    return null;
-  }
 }
 
 function isBrokenLink(path: string): boolean {

@@ -30,7 +30,7 @@ export function targetAt(path: string): Stats | null {
   return entry === undefined || entry?.isSymbolicLink() ? throughLinks(path) : entry;
 }
 
-export const listingOf = question<readonly Dirent[]>(
+export const entriesIn = question<readonly Dirent[]>(
   // Most folders that are asked for do not exist, and an exception costs far more than this test.
   (folder) => (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []),
   (a, b) => sameItems(a, b, isSameEntry),

@@ -1,7 +1,7 @@
-import { lstatSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { selfAndAncestors } from '../core/loading/slug.js';
-import { entriesOf, statOrNull } from './files.js';
+import { entriesOf, entryOrNull, statOrNull } from './files.js';
 
 /** What the disk's dates say has happened after some moment. */
 export interface Traces {
@@ -22,7 +22,7 @@ export function tracesSince(sinceMs: number, witness: string): Traces {
   const arrived = statOrNull(witness)?.birthtimeMs ?? 0;
   const statusSince = arrived > sinceMs + COPY_MS ? arrived + COPY_MS : sinceMs;
   const isRelinked = (path: string): boolean => {
-    const stats = linkStats(path);
+    const stats = entryOrNull(path);
     if (stats?.isSymbolicLink()) return stats.mtimeMs > sinceMs || stats.ctimeMs > statusSince;
     // A folder's two times move together as its entries come and go; a rename moves only one.
     return stats !== null && stats.ctimeMs > statusSince && stats.ctimeMs !== stats.mtimeMs;
@@ -48,12 +48,4 @@ export function tracesSince(sinceMs: number, witness: string): Traces {
       }
     },
   };
-}
-
-function linkStats(path: string): Stats | null {
-  try {
-    return lstatSync(path);
-  } catch {
-    return null;
-  }
 }

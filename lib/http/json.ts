@@ -1,3 +1,5 @@
+import { sameItems } from '../core/collections.js';
+
 const CHUNK = 256;
 
 /** By the first row of each chunk. Rows are immutable, so the same objects give the same bytes. */
@@ -25,7 +27,7 @@ function chunksOf(list: readonly unknown[]): Buffer[] {
     const [first] = rows;
     const key = typeof first === 'object' ? first : null;
     const known = key && encoded.get(key);
-    const isSame = known && known.rows.length === rows.length && known.rows.every((row, i) => row === rows[i]);
+    const isSame = known && sameItems(known.rows, rows);
     const bytes = isSame ? known.bytes : Buffer.from(JSON.stringify(rows)).subarray(1, -1);
     // Once rows have shifted, the chunks that they used to lead would be kept for as long as they are.
     if (!isSame) for (const row of rows) if (typeof row === 'object' && row) encoded.delete(row);
